@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.18)
+project(unroll VERSION 0.1.0 LANGUAGES C)
+
+option(UNROLL_TESTS "Build the tests" ON)
+option(UNROLL_WERROR "Treat warnings as errors" OFF)
+set(UNROLL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# A fused multiply-add would change a model's floats.
+add_compile_options(-Wall -Wextra -Wshadow -Wmissing-prototypes -ffp-contract=off)
+add_compile_definitions(_GNU_SOURCE UR_VERSION="${PROJECT_VERSION}")
+if(UNROLL_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(UNROLL_SANITIZE)
+  add_compile_options(-g -fsanitize=${UNROLL_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${UNROLL_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+
+file(GLOB models CONFIGURE_DEPENDS library/*.roll)
+add_custom_command(OUTPUT library_models.c
+  COMMAND "${CMAKE_COMMAND}" "-DLIBRARY=${PROJECT_SOURCE_DIR}/library" -DOUTPUT=library_models.c
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed_library.cmake"
+  DEPENDS ${models} cmake/embed_library.cmake
+  VERBATIM)
+
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(REMOVE_ITEM engine_sources ${cli_sources} "")
+
+add_library(libunroll STATIC ${engine_sources} library_models.c)
+set_target_properties(libunroll PROPERTIES OUTPUT_NAME unroll)
+target_include_directories(libunroll PUBLIC include PRIVATE src)
+target_link_libraries(libunroll PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
+
+if(UNROLL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

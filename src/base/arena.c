@@ -1,0 +1,55 @@
+#include "base/arena.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALIGNMENT = 16, SMALLEST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
+
+struct ur_arena_block {
+  struct ur_arena_block *older;
+  _Alignas(ALIGNMENT) char bytes[];
+};
+
+void *ur_arena_alloc(ur_arena *arena, size_t size) {
+  if (size > SIZE_MAX / 2)
+    return NULL;
+  size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
+  if (size > arena->room) {
+    size_t room = arena->total < LARGEST_BLOCK ? arena->total + SMALLEST_BLOCK : LARGEST_BLOCK;
+    if (room < size)
+      room = size;
+    struct ur_arena_block *block = calloc(1, sizeof *block + room);
+    if (!block)
+      return NULL;
+    block->older = arena->newest;
+    *arena = (ur_arena){block, block->bytes, room, arena->total + room};
+  }
+  void *memory = arena->next;
+  arena->next += size;
+  arena->room -= size;
+  return memory;
+}
+
+void *ur_arena_array(ur_arena *arena, size_t count, size_t size) {
+  size_t bytes = 0;
+  return __builtin_mul_overflow(count, size, &bytes) ? NULL : ur_arena_alloc(arena, bytes);
+}
+
+void *ur_arena_copy(ur_arena *arena, const void *from, size_t size) {
+  void *copy = ur_arena_alloc(arena, size);
+  return copy && size ? memcpy(copy, from, size) : copy;
+}
+
+char *ur_arena_string(ur_arena *arena, const char *text, size_t length) {
+  char *copy = ur_arena_alloc(arena, length + 1);
+  return copy && length ? memcpy(copy, text, length) : copy;
+}
+
+void ur_arena_release(ur_arena *arena) {
+  for (struct ur_arena_block *block = arena->newest, *older; block; block = older) {
+    older = block->older;
+    free(block);
+  }
+  *arena = (ur_arena){0};
+}

@@ -1,0 +1,63 @@
+#include "base/modular.h"
+
+ur_u128 ur_mod_mul_wide(ur_u128 a, ur_u128 b, ur_u128 m) {
+  ur_u128 product = 0;
+  for (; b; b >>= 1) {
+    if (b & 1)
+      product = ur_mod_add(product, a, m);
+    a = ur_mod_add(a, a, m);
+  }
+  return product;
+}
+
+ur_u128 ur_gcd(ur_u128 a, ur_u128 m) {
+  if (ur_is_power_of_two(m))
+    return (a | m) & -(a | m);
+  while (a) {
+    ur_u128 rest = m % a;
+    m = a;
+    a = rest;
+  }
+  return m;
+}
+
+// Newton's iteration doubles the correct low bits each time, from three.
+static ur_u128 inverse_of_odd(ur_u128 a) {
+  ur_u128 inverse = a;
+  for (int i = 0; i < 6; i++)
+    inverse *= 2 - a * inverse;
+  return inverse;
+}
+
+bool ur_mod_inverse(ur_u128 *out, ur_u128 a, ur_u128 m) {
+  if (ur_gcd(a, m) != 1)
+    return false;
+  if (ur_is_power_of_two(m)) {
+    *out = ur_mod(inverse_of_odd(a), m);
+    return true;
+  }
+  // Euclid's algorithm, keeping r = t * a (mod m) in both rows.
+  ur_u128 r[2] = {m, a};
+  ur_u128 t[2] = {0, 1};
+  while (r[1] > 1) {
+    ur_u128 quotient = r[0] / r[1];
+    ur_u128 next_r = r[0] - quotient * r[1];
+    ur_u128 next_t = ur_mod_sub(t[0], ur_mod_mul(quotient, t[1], m), m);
+    r[0] = r[1];
+    t[0] = t[1];
+    r[1] = next_r;
+    t[1] = next_t;
+  }
+  *out = t[1];
+  return true;
+}
+
+ur_affine ur_affine_power(ur_affine map, ur_u128 times, ur_u128 m) {
+  ur_affine power = {ur_mod(1, m), 0};
+  for (; times; times >>= 1) {
+    if (times & 1)
+      power = ur_affine_then(power, map, m);
+    map = ur_affine_then(map, map, m);
+  }
+  return power;
+}

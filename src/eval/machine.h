@@ -1,0 +1,45 @@
+// The reference interpreter. What it says is the truth; every other engine is checked against it.
+#ifndef UR_EVAL_MACHINE_H
+#define UR_EVAL_MACHINE_H
+
+#include "lang/program.h"
+
+// Loop turns and calls that one evaluation may take.
+#define UR_DEFAULT_BUDGET UINT64_C(10000000)
+
+// Results for calls of `draws` functions and `uniform`, in order. A scripted call skips its body.
+typedef struct {
+  const ur_i128 *values;
+  size_t count, used;
+} ur_script;
+
+// One thread at a time; any number of machines may share a program.
+typedef struct {
+  const ur_program *program;
+  ur_value *cells; // Callers read and set state and params here, between evaluations.
+  uint32_t cell_count;
+  uint64_t budget;
+  ur_script *script;   // NULL to run draws as written; `uniform` is then an error.
+  const ur_host *host; // Polled during a long evaluation. Leave it NULL on a worker thread.
+} ur_machine;
+
+// Gives every cell its initial value. Set any params, then call ur_machine_restart.
+ur_status ur_machine_init(ur_machine *machine, const ur_program *program, ur_diag *diag);
+
+// A machine with a copy of `original`'s cells and its budget, but no script or host.
+ur_status ur_machine_clone(ur_machine *machine, const ur_machine *original, ur_diag *diag);
+
+void ur_machine_release(ur_machine *machine);
+
+// Puts state and globals back to their initial values and runs the program's setup. Params stay.
+ur_status ur_machine_restart(ur_machine *machine, ur_diag *diag);
+
+// `out` may be NULL. For an array or struct it gets the address of the first cell. The status is
+// UR_ERR_MODEL or UR_ERR_BUDGET when the model stops.
+ur_status ur_eval(ur_value *out, ur_machine *machine, const ur_expr *expr, ur_diag *diag);
+
+// Calls a function whose arguments are all scalars, such as the program's `seed`.
+ur_status ur_eval_call(ur_value *out, ur_machine *machine, const ur_function *function,
+                       const ur_value *arguments, ur_diag *diag);
+
+#endif

@@ -1,0 +1,63 @@
+// Finds the unknowns that fit observations: costs each method, runs the cheapest, and confirms
+// whatever it proposes on the interpreter.
+#ifndef UR_SEARCH_SEARCH_H
+#define UR_SEARCH_SEARCH_H
+
+#include "eval/machine.h"
+#include "observe/observations.h"
+
+typedef struct {
+  const ur_machine *start; // Holds the params and the step budget.
+  const ur_expr *step;     // NULL when the model has none.
+  const ur_observations *seen;
+  const ur_expr *predict; // A scalar, evaluated `next` times after the last observation; or NULL.
+  size_t next;
+  size_t limit;     // The most solutions to list.
+  unsigned threads; // 0 for every core.
+  bool exhaustive;  // Cover the unlikely cases too.
+  bool force;       // Run a search that would take too long.
+  const ur_host *host;
+} ur_search;
+
+typedef struct {
+  const ur_value *state, *after; // The program's `state_end` cells each.
+  const ur_value *next;
+  size_t next_count; // Fewer than were asked for if the model stopped; the host is warned.
+} ur_solution;
+
+typedef struct {
+  const char *name;
+  double seconds; // Estimated, on one core.
+} ur_method_cost;
+
+// For `--explain`. Set as far as planning got, whatever the status.
+typedef struct {
+  const char *structure; // One line; NULL before planning.
+  double bits_observed, bits_unknown;
+  const ur_method_cost *costs; // Every method that applies, cheapest first.
+  size_t cost_count;
+  const char *detail;  // One line on how the chosen method went about it; may be NULL.
+  uint64_t candidates; // Replayed on the interpreter.
+  double seconds;      // Taken, on the clock.
+} ur_explanation;
+
+typedef struct {
+  ur_arena arena;
+  uint64_t count; // Found; `solutions` holds the first `listed` of them, sorted.
+  const ur_solution *solutions;
+  size_t listed;
+  bool complete;      // No other solution can exist.
+  double miss_chance; // The chance that the true answer lies in a case that was left out.
+  const char *method; // NULL if none ran.
+  // When nothing fits: the first entry that makes it impossible, if that could be found.
+  const ur_entry *culprit;
+  ur_explanation explanation;
+} ur_search_result;
+
+// UR_OK: found some. UR_NO: there is none. UR_ERR_LIMIT: too few observations, too long a search,
+// or nothing in an incomplete one. All but UR_OK set the diagnostic. The caller releases *out
+// whatever the status.
+ur_status ur_search_run(ur_search_result *out, const ur_search *search, ur_diag *diag);
+void ur_search_result_release(ur_search_result *result);
+
+#endif

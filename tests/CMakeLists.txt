@@ -1,0 +1,15 @@
+find_library(CMOCKA cmocka REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ../src)
+target_link_libraries(test_support PUBLIC libunroll ${CMOCKA} m)
+
+# Each FOLDER/test_NAME.c is one cmocka program, test_NAME, run from the project's root.
+file(GLOB test_sources CONFIGURE_DEPENDS */test_*.c)
+foreach(source IN LISTS test_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endforeach()
