@@ -66,4 +66,49 @@ static inline unsigned ur_shift_mask(ur_scalar type) {
 // Total: whoever must stop at a division by zero tests for it first. `type` is the operands' type.
 ur_value ur_op_eval(ur_op op, ur_scalar type, ur_scalar result, ur_value a, ur_value b);
 
+// ur_op_eval for an inner loop: the commonest operations on up to 64 bits take no call.
+__attribute__((always_inline)) static inline ur_value
+ur_op_eval_inline(ur_op op, ur_scalar type, ur_scalar result, ur_value a, ur_value b) {
+  if (type.kind == UR_FLOAT || type.bits > 64)
+    return ur_op_eval(op, type, result, a, b);
+  uint64_t x = (uint64_t)a;
+  uint64_t y = (uint64_t)b;
+  uint64_t mask = UINT64_MAX >> (64 - type.bits);
+  uint64_t sign = (uint64_t)(type.kind == UR_SIGNED) << (type.bits - 1);
+  switch (op) {
+  case UR_OP_ADD: return (x + y) & mask;
+  case UR_OP_SUB: return (x - y) & mask;
+  case UR_OP_MUL: return (x * y) & mask;
+  case UR_OP_AND: return x & y;
+  case UR_OP_OR: return x | y;
+  case UR_OP_XOR: return x ^ y;
+  case UR_OP_SHL: return (x << (y & ur_shift_mask(type))) & mask;
+  case UR_OP_EQ: return x == y;
+  case UR_OP_NE: return x != y;
+  case UR_OP_LT: return (x ^ sign) < (y ^ sign);
+  case UR_OP_LE: return (x ^ sign) <= (y ^ sign);
+  case UR_OP_GT: return (x ^ sign) > (y ^ sign);
+  case UR_OP_GE: return (x ^ sign) >= (y ^ sign);
+  case UR_OP_NEG: return -x & mask;
+  case UR_OP_NOT: return x ^ mask;
+  case UR_OP_SHR:
+    if (!(x & sign))
+      return x >> (y & ur_shift_mask(type));
+    break;
+  case UR_OP_DIV:
+  case UR_OP_REM:
+    if (y && !((x | y) & sign))
+      return op == UR_OP_DIV ? x / y : x % y;
+    break;
+  case UR_OP_CONVERT:
+    if (result.kind == UR_BOOL)
+      return x != 0;
+    if (result.kind != UR_FLOAT && result.bits <= 64)
+      return ((x ^ sign) - sign) & (UINT64_MAX >> (64 - result.bits));
+    break;
+  default: break;
+  }
+  return ur_op_eval(op, type, result, x, y);
+}
+
 #endif

@@ -29,13 +29,17 @@ ur_status ur_machine_init(ur_machine *machine, const ur_program *program, ur_dia
 // A machine with a copy of `original`'s cells and its budget, but no script or host.
 ur_status ur_machine_clone(ur_machine *machine, const ur_machine *original, ur_diag *diag);
 
+// Adds the cells that the program has gained, which may move `cells`. Evaluating does this too.
+ur_status ur_machine_grow(ur_machine *machine, ur_diag *diag);
+
 void ur_machine_release(ur_machine *machine);
 
 // Puts state and globals back to their initial values and runs the program's setup. Params stay.
 ur_status ur_machine_restart(ur_machine *machine, ur_diag *diag);
 
 // `out` may be NULL. For an array or struct it gets the address of the first cell. The status is
-// UR_ERR_MODEL or UR_ERR_BUDGET when the model stops.
+// UR_ERR_MODEL or UR_ERR_BUDGET when the model stops, and UR_ERR_INPUT when a draw needs a script
+// that is missing, too short or out of bounds.
 ur_status ur_eval(ur_value *out, ur_machine *machine, const ur_expr *expr, ur_diag *diag);
 
 // Calls a function whose arguments are all scalars, such as the program's `seed`.
