@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing this file moves to the project's root.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+cores=$(getconf _NPROCESSORS_ONLN)
+
+# list_packages GROUP: prints "PACKAGE WHAT-IT-IS" for each of a group in packages.txt.
+list_packages() {
+  local group package what
+  while read -r group package what; do
+    if [[ $group == "$1" ]]; then echo "$package $what"; fi
+  done <scripts/packages.txt
+}
+
+apt_install() {
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=120)
+  if [[ $EUID -ne 0 ]]; then
+    command -v sudo >/dev/null || return
+    apt=(sudo "${apt[@]}")
+  fi
+  # One unreachable source fails the update, though the packages may well be in another.
+  "${apt[@]}" update || true
+  "${apt[@]}" install -y --no-install-recommends "$@"
+}
+
+# install_packages GROUP: installs what is missing with apt, or else names it. Carries on either
+# way, since the user may have it from somewhere that dpkg does not know of.
+install_packages() {
+  local package what missing=()
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu, so nothing is installed for you. You need:"
+    list_packages "$1" | while read -r package what; do
+      printf '  %-30s (Debian: %s)\n' "$what" "$package"
+    done
+    return
+  fi
+  while read -r package what; do
+    if [[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$package" 2>/dev/null) != *[ih]i\ * ]]; then
+      missing+=("$package")
+    fi
+  done < <(list_packages "$1")
+  if [[ ${#missing[@]} -eq 0 ]]; then return; fi
+
+  echo "Installing ${missing[*]}"
+  if ! apt_install "${missing[@]}"; then
+    echo "Could not install them. If the build fails, run this as root:"
+    echo "  apt-get update && apt-get install ${missing[*]}"
+  fi
+} >&2
+
+# build FOLDER TARGET [CMAKE_OPTION...]
+build() {
+  cmake -S . -B "$1" "${@:3}" && cmake --build "$1" --target "$2" --parallel "$cores"
+} >&2
+
+# run_tests FOLDER
+run_tests() {
+  (cd "$1" && ctest --parallel "$cores" --output-on-failure --no-tests=error --timeout 600)
+}
