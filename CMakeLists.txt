@@ -47,3 +47,5 @@ if(UNROLL_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+add_subdirectory(bench)

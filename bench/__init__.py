@@ -1,0 +1,1 @@
+"""Measures unroll beside its peers. docs/speed.md gives the method."""
