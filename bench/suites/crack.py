@@ -18,7 +18,7 @@ SCANNED_STATES = 1 << 26
 # nextFloat() is 24 bits over 2^24, as nextInt(2^24) draws them, and 0.9f is 15099494 over 2^24.
 FLOAT_VALUES = 1 << 24
 LEAST_EYE = 15099495
-# LattiCG finds the same number; this one of them tells the scan where to look.
+# As LattiCG 1.09 finds them: how many, and the least, which tells the scan where to look.
 TWELVE_EYES_COUNT = 298
 TWELVE_EYES_STATE = 1712601531955
 
@@ -66,8 +66,9 @@ def watch(event: Callable[[JavaRandom], bool], state: int, count: int) -> list[b
 
 
 def hidden_state(seed: int) -> int:
+    """The state two steps after `new Random(seed)`, by when small seeds have drifted apart."""
     random = JavaRandom.seeded(seed)
-    random.next_bits(48)  # Small seeds differ little in their first step's high bits.
+    random.next_bits(48)
     return random.next_bits(48)
 
 

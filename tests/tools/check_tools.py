@@ -1,0 +1,138 @@
+"""Tests the benchmark harness and the include check. Usage: check_tools.py BUILD_FOLDER"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import unittest
+from dataclasses import replace
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT))
+
+from bench.java_random import JavaRandom  # noqa: E402
+from bench.measure import Bench, BenchError, Cost  # noqa: E402
+from bench.suites import crack  # noqa: E402
+from bench.table import Row, Target  # noqa: E402
+
+BENCH = Bench(Path(sys.argv[1]), repeats=1, peer_repeats=2, cpu_limit=60, only="")
+
+
+def run_python(code, bench=BENCH):
+    return bench.peer([sys.executable, "-c", code], "", lambda output: None)
+
+
+class Measuring(unittest.TestCase):
+    def test_counts_the_childs_memory_and_not_its_own(self):
+        ballast = b"x" * 200_000_000
+        self.assertLess(run_python("pass").megabytes, len(ballast) / 2e6)
+        self.assertGreater(run_python("b'x' * 100_000_000").megabytes, 100)
+
+    def test_checks_every_runs_output(self):
+        outputs = []
+        BENCH.peer(["cat"], "text", outputs.append)
+        self.assertEqual(outputs, ["text", "text"])
+
+    def test_a_failed_run_has_no_time(self):
+        with self.assertRaisesRegex(BenchError, "status 1: why$"):
+            run_python("raise SystemExit('why')")
+
+    def test_an_endless_run_is_cut_short(self):
+        self.assertTrue(run_python("while True: pass", replace(BENCH, cpu_limit=1)).cut_short)
+
+
+class Table(unittest.TestCase):
+    ROW = Row("work", Cost(0.01234, 8), "peer", Cost(60, 400, True), Target(300, 1, 50))
+
+    def test_prints_a_peer_that_was_cut_short_as_a_bound(self):
+        self.assertEqual(
+            str(self.ROW),
+            "| work | 12.3 ms | 8 MB | peer | > 60 s | 400 MB | > 4,860× "
+            "| 300×, < 1 s, < 50 MB | yes |",
+        )
+
+    def test_each_limit_can_be_missed(self):
+        for target in (Target(ratio=5000), Target(seconds=0.01), Target(megabytes=8)):
+            self.assertFalse(replace(self.ROW, target=target).met, target)
+        self.assertFalse(replace(self.ROW, ours=Cost(0.01, 8, True)).met)
+
+
+class CrackSuite(unittest.TestCase):
+    def test_draws_as_a_jvm_does(self):
+        # OpenJDK 17's jshell, after `var r = new Random(42)`: r.nextInt(n) for each n.
+        random = JavaRandom.seeded(42)
+        bounds = [8, 7, 1, 100] + [2**30 + 1] * 4
+        expected = [5, 5, 0, 84, 662969970, 595021505, 196118093, 969067502]
+        self.assertEqual([random.next_int(n) for n in bounds], expected)
+
+    def test_the_scan_finds_each_known_state(self):
+        for problem in crack.problems():
+            outputs = []
+            scan = [BENCH.program("bench/bench_scan"), str(problem.known_state - 500), "1000"]
+            BENCH.peer(scan, problem.draws, outputs.append)
+            self.assertEqual(crack.read_states(outputs[0]), [problem.known_state], problem.name)
+
+    def test_rejects_wrong_states(self):
+        eyes = crack.twelve_eyes()
+        state = eyes.known_state
+        for states, message in (
+            ([], "is missing"),
+            ([state], "found 1 states, not 298"),
+            ([state] * 298, "listed twice"),
+            ([state, state + 1], "does not fit"),
+        ):
+            with self.assertRaisesRegex(BenchError, message):
+                eyes.check_states(states)
+
+    def test_rejects_wrong_predictions_and_incomplete_searches(self):
+        problem = crack.droppers(1)
+
+        def check(predictions, complete):
+            solution = {"state": {"seed": str(problem.known_state)}, "next": predictions}
+            problem.check_unroll(json.dumps({"complete": complete, "solutions": [solution]}))
+
+        check(problem.predictions, True)
+        with self.assertRaisesRegex(BenchError, "predictions"):
+            check([False] * 256, True)
+        with self.assertRaisesRegex(BenchError, "not complete"):
+            check(problem.predictions, False)
+
+
+class Includes(unittest.TestCase):
+    def complaint(self, path, line):
+        files = {"include/unroll/a.h": "", "src/base/a.h": "", "src/term/a.h": "", path: line}
+        with tempfile.TemporaryDirectory() as project:
+            for name, text in files.items():
+                Path(project, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(project, name).write_text(text)
+            command = [sys.executable, ROOT / "scripts/check_includes.py", path]
+            done = subprocess.run(command, cwd=project, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 1 if done.stderr else 0)
+        return done.stderr
+
+    def test_allows_earlier_folders(self):
+        for path, line in (
+            ("src/solve/lattice/b.c", '#include "term/a.h"'),
+            ("src/term/b.c", '#include "a.h"'),
+            ("src/cli/b.c", "#include <unroll/a.h>"),
+            ("src/base/b.c", "#include <stdio.h>"),
+        ):
+            self.assertEqual(self.complaint(path, line), "")
+
+    def test_names_an_include_that_points_the_wrong_way(self):
+        for path, line in (
+            ("src/lang/b.c", '#include "term/a.h"'),
+            ("src/base/b.c", '#include "../term/a.h"'),
+            ("src/cli/b.c", "#include <base/a.h>"),
+            ("include/unroll/b.h", '#include "base/a.h"'),
+            ("examples/b.c", '#include "base/a.h"'),
+        ):
+            self.assertRegex(self.complaint(path, line), f"^{path}:1: .* may not include src/")
+
+    def test_a_new_folder_needs_a_place(self):
+        self.assertIn("no place in the order", self.complaint("src/new/b.c", ""))
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
