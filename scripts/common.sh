@@ -38,7 +38,7 @@ install_packages() {
     if [[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$package" 2>/dev/null) != *[ih]i\ * ]]; then
       missing+=("$package")
     fi
-  done < <(list_packages "$1")
+  done <<<"$(list_packages "$1")"
   if [[ ${#missing[@]} -eq 0 ]]; then return; fi
 
   echo "Installing ${missing[*]}"
