@@ -91,6 +91,15 @@ static inline bool ur_is_op(const ur_graph *graph, ur_term term, ur_op op) {
   return node->kind == UR_TERM_OP && node->op == op;
 }
 
+static inline const ur_loop *ur_loop_of(const ur_graph *graph, uint32_t number) {
+  return &graph->loops.items[number];
+}
+
+static inline ur_loop_variable *ur_loop_variable_of(const ur_graph *graph, uint32_t loop,
+                                                    uint32_t index) {
+  return &graph->loop_variables.items[ur_loop_of(graph, loop)->first + index];
+}
+
 ur_term ur_term_constant(ur_graph *graph, ur_scalar type, ur_value value);
 // A new unknown, numbered by `input_count`. It is an INPUT even if its range is one key.
 ur_term ur_term_input(ur_graph *graph, ur_scalar type, ur_range range);

@@ -1,0 +1,13 @@
+// What a program declares about one cell of state, params or globals.
+#ifndef UR_LANG_CELLS_H
+#define UR_LANG_CELLS_H
+
+#include "lang/program.h"
+
+// The variable that holds the cell at `address`, which is below the program's `global_end`.
+const ur_variable *ur_cell_variable(const ur_program *program, uint32_t address);
+
+// The keys that the cell may start with.
+ur_range ur_cell_range(const ur_program *program, uint32_t address);
+
+#endif
