@@ -247,7 +247,7 @@ ur_status ur_real_parse(ur_value *out, ur_span text, ur_scalar type, ur_diag *di
   return UR_OK;
 }
 
-static ur_integer integer_of(ur_scalar type, ur_value value) {
+ur_integer ur_integer_of(ur_scalar type, ur_value value) {
   bool negative = type.kind == UR_SIGNED && (value & ur_sign_bit(type));
   return (ur_integer){negative ? -value & ur_mask(type.bits) : value, negative, false};
 }
@@ -306,7 +306,7 @@ ur_number_text ur_number_format(ur_scalar type, ur_value value, unsigned radix) 
   if (type.kind == UR_BOOL)
     return value ? (ur_number_text){"true"} : (ur_number_text){"false"};
   if (type.kind != UR_FLOAT)
-    return ur_integer_format(integer_of(type, value), radix);
+    return ur_integer_format(ur_integer_of(type, value), radix);
   double real = ur_as_double(type, value);
   if (isnan(real))
     return (ur_number_text){"nan"};

@@ -26,6 +26,9 @@ int ur_integer_compare(ur_integer a, ur_integer b);
 // A float takes the nearest value.
 bool ur_integer_fit(ur_value *out, ur_integer number, ur_scalar type);
 
+// The number that a value of an integer type, or a bool, stands for.
+ur_integer ur_integer_of(ur_scalar type, ur_value value);
+
 // Cuts `A..B` into its ends. Without "..", gives false and sets both to the whole text.
 bool ur_range_split(ur_span *low, ur_span *high, ur_span text);
 

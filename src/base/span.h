@@ -55,6 +55,34 @@ static inline bool ur_span_has(ur_span span, char c) {
   return memchr(ur_span_text(span), c, span.length) != NULL;
 }
 
+// Whether `span` begins with `word`, with ASCII letters in either case.
+static inline bool ur_span_starts(ur_span span, const char *word) {
+  size_t length = strlen(word);
+  return length <= span.length && ur_span_is(ur_span_slice(span, 0, (uint32_t)length), word);
+}
+
+// Where the run of bytes from `set` that starts at `at` ends.
+static inline uint32_t ur_span_skip(ur_span span, uint32_t at, const char *set) {
+  while (ur_span_at(span, at) && strchr(set, ur_span_at(span, at)))
+    at++;
+  return at;
+}
+
+static inline uint32_t ur_span_skip_digits(ur_span span, uint32_t at) {
+  while (ur_is_digit(ur_span_at(span, at)))
+    at++;
+  return at;
+}
+
+// Takes the first line off *text, and gives it without its line end.
+static inline ur_span ur_span_take_line(ur_span *text) {
+  const char *start = ur_span_text(*text);
+  const char *end = memchr(start, '\n', text->length);
+  ur_span line = ur_span_slice(*text, 0, end ? (uint32_t)(end - start) : text->length);
+  *text = ur_span_from(*text, line.length + (end != NULL));
+  return line;
+}
+
 static inline int ur_span_quoted_length(ur_span span) {
   uint32_t length = span.length < 60 ? span.length : 60;
   while (length && (ur_span_at(span, length) & 0xc0) == 0x80) // Never half a character.

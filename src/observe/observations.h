@@ -6,6 +6,8 @@
 #include "base/list.h"
 #include "lang/program.h"
 
+enum { UR_MAX_ENTRIES = 4000000 };
+
 typedef enum {
   UR_ENTRY_SEEN,   // `expr` ran and gave a value that the entry accepts.
   UR_ENTRY_UNSEEN, // `expr` ran.

@@ -29,9 +29,10 @@ static int find_enumerator(ur_value *out, ur_span text, const ur_type *type) {
   return found;
 }
 
-static bool find_truth(ur_value *out, ur_span text) {
+static bool find_truth(ur_value *out, ur_span text, ur_scalar type) {
   static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
-  for (size_t i = 0; i < UR_COUNT_OF(words); i++) {
+  size_t count = type.kind == UR_BOOL ? UR_COUNT_OF(words) : 2;
+  for (size_t i = 0; i < count; i++) {
     *out = i % 2;
     if (ur_span_is(text, words[i]))
       return true;
@@ -61,7 +62,8 @@ bool ur_value_named(ur_value *out, ur_span text, const ur_type *type) {
     return type->scalar.kind != UR_BOOL && find_character(out, text);
   if (!starts_name(first))
     return false;
-  return type->enumerators ? find_enumerator(out, text, type) == 1 : find_truth(out, text);
+  return type->enumerators ? find_enumerator(out, text, type) == 1
+                           : find_truth(out, text, type->scalar);
 }
 
 static ur_status fail_enumerator(ur_span text, const ur_type *type, ur_diag *diag) {

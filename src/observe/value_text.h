@@ -10,7 +10,7 @@
 ur_status ur_value_parse(ur_value *out, ur_span text, const ur_type *type, ur_diag *diag);
 
 // Whether `text` names a value: an enumerator, bare or as Type.NAME or Type::NAME; a character
-// literal, of an integer type; or true, yes, on, false, no or off, of any type but a float. Letter
+// literal, true or false, of an integer type; or true, yes, on, false, no or off, of a bool. Letter
 // case matters only between enumerators that differ in nothing else.
 bool ur_value_named(ur_value *out, ur_span text, const ur_type *type);
 

@@ -1,0 +1,43 @@
+#include "base/csv.h"
+
+static uint32_t skip_padding(const ur_csv *csv, uint32_t at) {
+  while (ur_span_at(csv->rest, at) == ' ' ||
+         (ur_span_at(csv->rest, at) == '\t' && csv->delimiter != '\t'))
+    at++;
+  return at;
+}
+
+static bool ends_cell(const ur_csv *csv, uint32_t at) {
+  char c = ur_span_at(csv->rest, at);
+  return at >= csv->rest.length || c == '\n' || c == csv->delimiter ||
+         (c == '\t' && csv->delimiter == ' ');
+}
+
+// Where the quoted cell that starts at `open` closes, or 0 if it is not one.
+static uint32_t closing_quote(const ur_csv *csv, uint32_t open) {
+  if (ur_span_at(csv->rest, open) != '"')
+    return 0;
+  for (uint32_t at = open + 1; at < csv->rest.length; at++) {
+    if (ur_span_at(csv->rest, at) != '"')
+      continue;
+    if (ur_span_at(csv->rest, at + 1) != '"')
+      return ends_cell(csv, at + 1) || ends_cell(csv, skip_padding(csv, at + 1)) ? at : 0;
+    at++;
+  }
+  return 0;
+}
+
+ur_span ur_csv_cell(ur_csv *csv) {
+  uint32_t start = skip_padding(csv, 0);
+  uint32_t close = closing_quote(csv, start);
+  uint32_t end = close ? close + 1 : start;
+  while (!ends_cell(csv, end))
+    end++;
+  ur_span cell =
+      close ? ur_span_slice(csv->rest, start + 1, close) : ur_span_slice(csv->rest, start, end);
+  end = skip_padding(csv, end);
+  csv->row_ended = end == csv->rest.length || ur_span_at(csv->rest, end) == '\n';
+  bool at_separator = end < csv->rest.length && (csv->row_ended || csv->delimiter != ' ');
+  csv->rest = ur_span_from(csv->rest, end + at_separator);
+  return ur_span_trim(cell);
+}

@@ -1,0 +1,241 @@
+// Observations as a list of values, perhaps under a title.
+//
+// The danger is text that reads well but means something else: a table of several columns, a
+// decimal comma, a thousands separator. Each gets an error or a warning.
+#include "observe/reader.h"
+#include "observe/tokens.h"
+
+enum { COUNTING_ROWS = 6 }; // As many rows that count up are hardly luck.
+
+// What a line holds, before it is read.
+typedef struct {
+  ur_span text;
+  size_t tokens, values;
+  bool has_cells; // A delimiter or a tab stands between two tokens.
+  bool has_word, starts_with_value;
+} line_shape;
+
+typedef struct {
+  const ur_entry_reader *reader;
+  bool decimal_commas;
+
+  ur_span first_title, doubtful_title;
+  line_shape heading; // The last title.
+  size_t rows, first_row_tokens;
+
+  // Rows at the top whose first value is one more than the row's before.
+  size_t counting_rows;
+  ur_u128 last_counter;
+
+  // Numbers like 1,234, and whether a comma somewhere else shows that commas only separate.
+  ur_span first_grouped;
+  size_t grouped_commas;
+  bool commas_separate;
+} list;
+
+static ur_status fail_table(const list *l) {
+  ur_diag_set(l->reader->diag, l->heading.text, "this looks like a table of several columns");
+  ur_diag_hint(l->reader->diag,
+               "choose one with --column NAME, or start the line with # if it is only a title");
+  return UR_ERR_INPUT;
+}
+
+static line_shape shape_of(const list *l, ur_span line) {
+  line_shape shape = {.text = line};
+  ur_tokens tokens = {.rest = line, .decimal_commas = l->decimal_commas};
+  for (uint32_t gap = line.offset; ur_tokens_seek(&tokens); gap = tokens.rest.offset) {
+    ur_span blank = {line.source, gap, tokens.rest.offset - gap};
+    shape.has_cells |= shape.tokens && (tokens.delimiters || ur_span_has(blank, '\t'));
+    bool is_value = ur_take_repeat(&tokens.rest).length || ur_take_skip(l->reader, &tokens.rest);
+    ur_span token = ur_tokens_take(&tokens);
+    ur_entry entry;
+    is_value = is_value || ur_value_entry(&entry, l->reader->of, token, ',', NULL) == UR_OK;
+    char first = ur_span_at(token, 0);
+    shape.has_word |= !is_value && (ur_is_letter(first) || (first & 0x80));
+    shape.starts_with_value |= is_value && shape.tokens == 0;
+    shape.values += is_value;
+    shape.tokens++;
+  }
+  return shape;
+}
+
+static bool is_title(line_shape shape) {
+  return shape.has_word && !shape.starts_with_value && shape.values * 2 <= shape.tokens;
+}
+
+static void note_title(list *l, line_shape shape) {
+  const ur_type *type = l->reader->of->type;
+  bool could_be_slip = shape.values || type->enumerators || type->scalar.kind == UR_BOOL;
+  for (uint32_t i = 0; shape.tokens == 1 && i < shape.text.length; i++)
+    could_be_slip |= ur_is_digit(ur_span_at(shape.text, i));
+  if (could_be_slip)
+    l->doubtful_title = shape.text;
+  if (!l->first_title.length)
+    l->first_title = shape.text;
+  l->heading = shape;
+}
+
+// Looks at the first two rows under a heading. A first column of row names may have none.
+static ur_status check_one_column(list *l, line_shape row) {
+  bool as_wide =
+      l->rows == 1 && row.tokens == l->first_row_tokens && row.tokens <= l->heading.tokens + 1;
+  l->first_row_tokens = row.tokens;
+  if (row.tokens < 2 || !(as_wide || (l->heading.has_cells && row.has_cells)))
+    return UR_OK;
+  return fail_table(l);
+}
+
+// `rest` follows `token`.
+static ur_status check_comma(list *l, ur_span token, ur_span rest) {
+  if (ur_span_at(rest, 0) != ',' || ur_span_skip(rest, 1, " \t") > 1 || rest.length == 1)
+    return UR_OK;
+  uint32_t end = ur_span_skip_digits(rest, 1);
+  ur_span both = {token.source, token.offset, rest.offset + end - token.offset};
+  bool is_quoted = token.offset + token.length < rest.offset;
+  if (l->reader->of->type->scalar.kind == UR_FLOAT && !is_quoted &&
+      ur_could_be_decimal_comma(token, rest)) {
+    ur_diag_set(l->reader->diag, both,
+                "%.*s is ambiguous: the comma could be a decimal comma or separate two values",
+                UR_QUOTED(both));
+    ur_diag_hint(l->reader->diag, "write a decimal point, put semicolons between the values, or "
+                                  "name their column with --column; for two values, add a space");
+    return UR_ERR_INPUT;
+  }
+  uint32_t sign = ur_span_at(token, 0) == '-';
+  bool continues = token.offset && token.source->text[token.offset - 1] == ',';
+  bool groups = !is_quoted && end == 4 && token.length <= 3 + sign &&
+                ur_span_skip_digits(token, sign) == token.length &&
+                (continues || ur_span_at(token, sign) != '0');
+  l->commas_separate |= !groups;
+  if (groups && l->grouped_commas++ == 0)
+    l->first_grouped = both;
+  return UR_OK;
+}
+
+static ur_status check_thousands(const list *l) {
+  const ur_type *type = l->reader->of->type;
+  if (!l->grouped_commas || l->commas_separate || type->enumerators || type->scalar.bits <= 8)
+    return UR_OK;
+  static const char hint[] = "remove thousands separators, or put a space after each comma";
+  if (l->grouped_commas + 1 == l->reader->out->entries.count) {
+    if (l->grouped_commas < 7) // No 64-bit number has more.
+      ur_warn_reading(l->reader, l->first_grouped,
+                      "these commas are taken to separate values, not thousands", hint);
+    return UR_OK;
+  }
+  ur_diag_set(l->reader->diag, l->first_grouped,
+              "%.*s is ambiguous: the comma could mark thousands or separate two values",
+              UR_QUOTED(l->first_grouped));
+  ur_diag_hint(l->reader->diag, "%s", hint);
+  return UR_ERR_INPUT;
+}
+
+// item = [count "x"] ("skip" steps | value)
+static ur_status read_item(list *l, ur_tokens *tokens) {
+  const ur_entry_reader *reader = l->reader;
+  ur_span repeat = ur_take_repeat(&tokens->rest);
+  ur_span whole = tokens->rest;
+  bool is_skip = ur_take_skip(reader, &tokens->rest);
+  ur_span token = ur_tokens_take(tokens);
+  whole.length = tokens->rest.offset - whole.offset;
+  UR_TRY(check_comma(l, token, tokens->rest));
+  ur_entry entry;
+  char point = l->decimal_commas ? ',' : '.';
+  UR_TRY(is_skip ? ur_skip_entry(&entry, whole, token, reader->diag)
+                 : ur_value_entry(&entry, reader->of, token, point, reader->diag));
+  return ur_add_entries(reader, &entry, repeat);
+}
+
+// R starts each line that it prints with the position of its first value: [1] 249 111.
+static ur_span without_position(ur_span line) {
+  uint32_t end = ur_span_skip_digits(line, 1);
+  uint32_t next = ur_span_skip(line, end + 1, " ");
+  bool has_position = ur_span_at(line, 0) == '[' && end > 1 && ur_span_at(line, end) == ']' &&
+                      next > end + 1 && ur_span_at(line, next) != '[';
+  return has_position ? ur_span_from(line, next) : line;
+}
+
+static ur_status read_row(list *l, ur_span line) {
+  ur_tokens tokens = {.rest = line, .decimal_commas = l->decimal_commas};
+  for (bool first = true; ur_tokens_seek(&tokens); first = false) {
+    if (!first && tokens.delimiters > 1) {
+      ur_diag_set(l->reader->diag, ur_span_slice(tokens.rest, 0, 1),
+                  "there is an empty cell before this value");
+      ur_diag_hint(l->reader->diag, "write ? for a value that went unseen, or remove the cell");
+      return UR_ERR_INPUT;
+    }
+    UR_TRY(read_item(l, &tokens));
+  }
+  return UR_OK;
+}
+
+// Called after each row, which starts at entry `start`.
+static void watch_for_row_numbers(list *l, size_t start) {
+  const ur_observations *out = l->reader->out;
+  if (l->counting_rows != l->rows || out->entries.count < start + 2)
+    return;
+  ur_u128 counter = out->entries.items[start].keys.low;
+  if (l->rows && counter != l->last_counter + 1)
+    return;
+  l->last_counter = counter;
+  if (++l->counting_rows == COUNTING_ROWS)
+    ur_warn_reading(l->reader, out->entries.items[0].span,
+                    "the first column counts up like row numbers, but is read as values",
+                    "to read one column, give the columns headings and use --column NAME");
+}
+
+static bool has_tokens(ur_span line) {
+  return ur_tokens_seek(&(ur_tokens){.rest = line}) && !ur_is_ruled_line(line);
+}
+
+static ur_status read_line(list *l, ur_span raw) {
+  bool heads_row_numbers = !l->rows && ur_span_at(raw, 0) == '#' && ur_span_skip(raw, 1, ",;") > 1;
+  ur_span line = heads_row_numbers ? raw : without_position(ur_without_comment(raw));
+  if (!has_tokens(line))
+    return UR_OK;
+  if (l->rows < 2) {
+    line_shape shape = shape_of(l, line);
+    if (!l->rows && is_title(shape)) {
+      note_title(l, shape);
+      return UR_OK;
+    }
+    if (l->heading.tokens)
+      UR_TRY(check_one_column(l, shape));
+  }
+  size_t start = l->reader->out->entries.count;
+  UR_TRY(read_row(l, line));
+  watch_for_row_numbers(l, start);
+  l->rows++;
+  return UR_OK;
+}
+
+static bool has_semicolons(ur_span text) {
+  while (text.length)
+    if (ur_span_has(ur_without_comment(ur_span_take_line(&text)), ';'))
+      return true;
+  return false;
+}
+
+// No line was a row of values, so the first title is what the user needs to hear about.
+static ur_status fail_only_titles(list *l) {
+  if (l->heading.has_cells && l->heading.values)
+    return fail_table(l);
+  ur_status status = read_row(l, l->first_title);
+  if (ur_span_has(l->first_title, '('))
+    ur_diag_hint(l->reader->diag, "with --of, list only the values; for events, leave out --of");
+  return status;
+}
+
+ur_status ur_read_list(const ur_entry_reader *reader) {
+  ur_span rest = ur_span_all(reader->out->source);
+  list l = {.reader = reader,
+            .decimal_commas = reader->of->type->scalar.kind == UR_FLOAT && has_semicolons(rest)};
+  while (rest.length)
+    UR_TRY(read_line(&l, ur_span_take_line(&rest)));
+  if (!l.rows && l.first_title.length)
+    return fail_only_titles(&l);
+  if (l.doubtful_title.length)
+    ur_warn_reading(reader, l.doubtful_title, "this line is taken as a title, not as values",
+                    "if it is one, a # before it silences this warning");
+  return check_thousands(&l);
+}
