@@ -67,6 +67,14 @@ static bool absorb(ur_fact *out, const ur_fact *coarse, const ur_fact *fine) {
   return true;
 }
 
+// Whether no residue under the two moduli's common factor suits both facts.
+static bool clash(const ur_fact *a, const ur_fact *b) {
+  ur_u128 common = ur_gcd(a->modulus, b->modulus);
+  ur_set of_a = ur_set_rotate(&a->set, 0, common);
+  ur_set of_b = ur_set_rotate(&b->set, 0, common);
+  return ur_set_intersection(&of_a, &of_b).count == 0;
+}
+
 static void note_widening(ur_facts *facts, ur_fact *fact) {
   facts->dropped |= fact->set.widened;
   fact->set.widened = false;
@@ -84,6 +92,8 @@ bool ur_facts_add(ur_facts *facts, const ur_graph *graph, ur_fact fact) {
       note_widening(facts, &fact);
       ur_facts_remove(facts, i);
       i = first;
+    } else if (clash(&fact, known)) {
+      fact.set.count = 0;
     } else {
       i++;
     }
