@@ -7,9 +7,20 @@
 
 typedef struct ur_stream ur_stream;
 
+enum {
+  UR_MAX_PREIMAGES = 1 << 20, // States that one rewind may give.
+  // For a step with no known structure:
+  UR_MAX_PLAIN_STEPS =
+      1000000000, // An advance, unless the states repeat within UR_MAX_PLAIN_CYCLE.
+  UR_MAX_PLAIN_CYCLE = 1 << 22,
+  UR_MAX_PLAIN_DISTANCE = 50000000,
+  UR_MAX_PLAIN_STATES = 1 << 20, // States that a rewind tries.
+};
+
 // Reads the structure of `step`, under the params in `machine`. A step with none that is known
 // still gives a stream, which moves by running the step. A stream is read-only, so threads may
-// share it.
+// share it. Params, and the state and globals that the step reads but never changes, count as
+// constants; for a machine in which they differ, each move reads the step again.
 ur_status ur_stream_new(ur_stream **out, const ur_machine *machine, const ur_expr *step,
                         ur_diag *diag);
 void ur_stream_free(ur_stream *stream);
@@ -18,7 +29,7 @@ void ur_stream_free(ur_stream *stream);
 const char *ur_stream_describe(const ur_stream *stream);
 
 // Leaves `machine` as `steps` runs of the step would. With structure that costs O(log steps);
-// without, too many steps are refused with UR_ERR_LIMIT.
+// without, too many steps are refused with UR_ERR_LIMIT, and the machine is left as it was.
 ur_status ur_stream_advance(const ur_stream *stream, ur_machine *machine, ur_u128 steps,
                             ur_diag *diag);
 
@@ -29,7 +40,10 @@ typedef struct {
 } ur_states;
 
 // Every state that `steps` steps turn into the machine's, sorted: none or several if a step loses
-// information. The machine is left as it was.
+// information. The machine is left as it was. The states lie within their variables' declared
+// ranges. An affine step leaves out two kinds that are no part of its sequences: values outside the
+// range in which it is affine, and, unless `in A..B` asks for them, values that it never gives and
+// that only repeat a residue, such as a 48-bit state with higher bits set.
 ur_status ur_stream_rewind(ur_states *out, const ur_stream *stream, ur_machine *machine,
                            ur_u128 steps, ur_diag *diag);
 
@@ -38,7 +52,8 @@ ur_status ur_stream_rewind(ur_states *out, const ur_stream *stream, ur_machine *
 ur_status ur_stream_distance(ur_u128 *out, const ur_stream *stream, ur_machine *machine,
                              const ur_value *target, ur_diag *diag);
 
-// The step as one multiply-add. UR_ERR_INPUT, saying why, when it is not one.
+// The step as one multiply-add, on the only state cell that it changes.
+// UR_ERR_INPUT, saying why, when it is not one.
 ur_status ur_stream_affine(ur_affine *map, ur_u128 *modulus, const ur_stream *stream,
                            ur_diag *diag);
 
