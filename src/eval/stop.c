@@ -1,32 +1,13 @@
 // The ways in which a run stops, and what it says about them.
 #include <inttypes.h>
-#include <stdio.h>
 
+#include "base/number.h"
 #include "eval/run.h"
 
 enum { STEPS_BETWEEN_POLLS = 1 << 16 };
 
-typedef struct {
-  char text[48];
-} number;
-
-static number show(ur_scalar type, ur_value value) {
-  number shown = {0};
-  if (type.kind == UR_FLOAT) {
-    snprintf(shown.text, sizeof shown.text, "%g", ur_as_double(type, value));
-    return shown;
-  }
-  bool negative = type.kind == UR_SIGNED && ur_as_integer(type, value) < 0;
-  char digits[sizeof shown.text] = {0};
-  char *first = digits + sizeof digits - 1;
-  ur_u128 rest = negative ? -value & ur_mask(type.bits) : value;
-  do
-    *--first = (char)('0' + rest % 10);
-  while (rest /= 10);
-  if (negative)
-    *--first = '-';
-  memcpy(shown.text, first, strlen(first) + 1);
-  return shown;
+static ur_number_text show(ur_scalar type, ur_value value) {
+  return ur_number_format(type, value, 10);
 }
 
 // Whether this is the run's first stop, and so the one to describe.
@@ -47,7 +28,7 @@ void ur_stop_division(ur_run *run, const ur_expr *expr, ur_value dividend) {
 void ur_stop_index(ur_run *run, const ur_expr *expr, ur_value index, uint32_t length) {
   if (!stop(run, UR_ERR_MODEL, expr->span))
     return;
-  number shown = show(expr->b->type->scalar, index);
+  ur_number_text shown = show(expr->b->type->scalar, index);
   if (expr->a->kind == UR_EXPR_VARIABLE && expr->a->variable->name && *expr->a->variable->name)
     ur_diag_set(run->diag, expr->span, "index %s is outside '%s', an array of %" PRIu32, shown.text,
                 expr->a->variable->name, length);
