@@ -237,7 +237,7 @@ static ur_status fail_reading(const char *path, int error, ur_diag *diag) {
 }
 
 // Stops just past the limit, so that an endless pipe or device is refused too.
-static ur_status read_file(ur_buf *out, const char *path, ur_diag *diag) {
+ur_status ur_file_read(ur_buf *out, const char *path, ur_diag *diag) {
   FILE *file = fopen(path, "rbe");
   if (!file)
     return fail_reading(path, errno, diag);
@@ -257,7 +257,7 @@ ur_status ur_text_read(const ur_source **out, ur_arena *arena, const ur_host *ho
   *out = NULL;
   ur_buf bytes = {0};
   ur_status status = host && host->read_file ? host->read_file(host->context, path, &bytes, diag)
-                                             : read_file(&bytes, path, diag);
+                                             : ur_file_read(&bytes, path, diag);
   if (status == UR_OK)
     status = bytes.failed ? ur_fail_memory(diag)
                           : ur_text_decode(out, arena, path, bytes.text, bytes.length, diag);

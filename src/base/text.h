@@ -17,4 +17,7 @@ ur_status ur_text_decode(const ur_source **out, ur_arena *arena, const char *nam
 ur_status ur_text_read(const ur_source **out, ur_arena *arena, const ur_host *host,
                        const char *path, ur_diag *diag);
 
+// Appends a real file's bytes, stopping just past UR_TEXT_LIMIT. The caller checks `out->failed`.
+ur_status ur_file_read(ur_buf *out, const char *path, ur_diag *diag);
+
 #endif
