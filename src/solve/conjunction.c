@@ -75,6 +75,13 @@ static bool clash(const ur_fact *a, const ur_fact *b) {
   return ur_set_intersection(&of_a, &of_b).count == 0;
 }
 
+bool ur_facts_refute(const ur_facts *facts, const ur_fact *fact) {
+  for (size_t i = ur_facts_find(facts, fact->term); is_about(facts, i, fact->term); i++)
+    if (clash(&facts->list.items[i], fact))
+      return true;
+  return false;
+}
+
 static void note_widening(ur_facts *facts, ur_fact *fact) {
   facts->dropped |= fact->set.widened;
   fact->set.widened = false;

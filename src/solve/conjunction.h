@@ -24,6 +24,9 @@ bool ur_facts_add_all(ur_facts *facts, const ur_graph *graph, const ur_facts *mo
 size_t ur_facts_find(const ur_facts *facts, ur_term term);
 void ur_facts_remove(ur_facts *facts, size_t index);
 
+// Whether one of `facts` alone rules out `fact`.
+bool ur_facts_refute(const ur_facts *facts, const ur_fact *fact);
+
 // Whether `a` or `b` can be written as one conjunction with nothing lost.
 bool ur_facts_unite_exactly(const ur_facts *a, const ur_facts *b, const ur_graph *graph);
 // Makes `a` what follows from `a` or `b`. It may take b's list and leave it another. False when

@@ -87,8 +87,9 @@ static const split *find_split(const pusher *p, const ur_fact *fact) {
 }
 
 static const split *work_out_split(pusher *p, const ur_fact *fact) {
-  if (p->depth >= MAX_DEPTH || p->side_steps >= MAX_SIDE_STEPS)
-    return NULL;
+  const split *done = find_split(p, fact);
+  if (done || p->depth >= MAX_DEPTH || p->side_steps >= MAX_SIDE_STEPS)
+    return done;
   ur_facts outcome = join_cases(p, fact->term);
   uint32_t *newest = &p->newest[fact->term % SPLIT_BUCKETS];
   if (!UR_LIST_PUSH(&p->splits, (split){*fact, outcome, *newest})) {
@@ -108,22 +109,32 @@ static bool add_outcome(pusher *p, ur_facts *facts, const split *done) {
   return true;
 }
 
+static bool is_refuted(const ur_facts *facts, const ur_case *one) {
+  for (uint32_t i = 0; i < one->count; i++)
+    if (ur_facts_refute(facts, &one->facts[i]))
+      return true;
+  return false;
+}
+
 // Adds to `facts` what `fact` says of earlier terms. False when it has to stay.
 static bool push_fact(pusher *p, ur_facts *facts, const ur_fact *fact) {
   p->steps++;
   p->side_steps += p->depth > 0;
-  const split *done = find_split(p, fact);
-  if (done)
-    return add_outcome(p, facts, done);
   if (!ur_preimage(p->cases, p->graph, fact, p->stop) &&
       !ur_preimage_given(p->cases, p->graph, fact, facts))
     return false;
-  if (p->cases->count > 1)
-    return add_outcome(p, facts, work_out_split(p, fact));
+  const ur_case *only = NULL;
+  for (uint32_t i = 0; i < p->cases->count; i++) {
+    if (p->cases->count > 1 && is_refuted(facts, &p->cases->items[i]))
+      continue;
+    if (only)
+      return add_outcome(p, facts, work_out_split(p, fact));
+    only = &p->cases->items[i];
+  }
   facts->dropped |= p->cases->loose;
-  facts->impossible |= p->cases->count == 0;
-  if (p->cases->count)
-    add_case(p, facts, &p->cases->items[0]);
+  facts->impossible |= !only;
+  if (only)
+    add_case(p, facts, only);
   return true;
 }
 

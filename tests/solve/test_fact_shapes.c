@@ -228,6 +228,29 @@ TEST(floats_are_inverted_bit_for_bit) {
               BIT(63));
 }
 
+TEST(digits_and_known_conditions_split_no_further) {
+  ur_term tens = state(I32, 10);
+  ur_term ones = with(UR_OP_REM, state(I32, 20), 101);
+  ur_term sum = op(UR_OP_ADD, with(UR_OP_MUL, tens, 101), ones);
+  require(with(UR_OP_EQ, sum, 101 * 77 + 5), 2, false);
+  expect(tens, 0, 77, 78);
+
+  ur_term s = state(I64, 48);
+  ur_term t = state(I64, 48);
+  ur_term lucky = with(UR_OP_LT, s, 1000);
+  ur_term draw = next_below(ur_term_choice(&graph, lucky, t, state(I64, 48)), 2);
+  require(op(UR_OP_AND, lucky, with(UR_OP_EQ, draw, 1)), 2, false);
+  expect(t, 0, BIT(47), BIT(48));
+}
+
+TEST(constant_bits_may_lie_below_the_unknown_ones) {
+  ur_term x = state(U32, 32);
+  ur_term tagged = with(UR_OP_XOR, with(UR_OP_SHL, x, 8), 0x5a);
+  expect_only(with(UR_OP_EQ, tagged, 0xffffff5a), x, BIT(24), BIT(24) - 1, BIT(24));
+  tagged = with(UR_OP_OR, with(UR_OP_SHL, x, 8), 0x5a);
+  expect_only(with(UR_OP_GT, tagged, 0x35a), x, BIT(24), 4, BIT(24));
+}
+
 TEST(shared_choices_take_bounded_work) {
   enum { DRAWS = 400 };
   ur_term count = number(I32, 0);
@@ -271,6 +294,8 @@ int main(void) {
       WITH_GRAPH(reservoir_sampling_constrains_the_last_draws),
       WITH_GRAPH(two_draws_in_one_number_are_pinned_in_turn),
       WITH_GRAPH(floats_are_inverted_bit_for_bit),
+      WITH_GRAPH(digits_and_known_conditions_split_no_further),
+      WITH_GRAPH(constant_bits_may_lie_below_the_unknown_ones),
       WITH_GRAPH(shared_choices_take_bounded_work),
       WITH_GRAPH(facts_stop_where_asked_and_add_up),
   };

@@ -7,7 +7,7 @@
 #include "support/testing.h"
 #include "term/compute.h"
 
-enum { ROUNDS = 12000, MAX_TERMS = 512, POOL = 32, INPUTS = 2 };
+enum { ROUNDS = 20000, MAX_TERMS = 512, POOL = 32, INPUTS = 2 };
 
 typedef struct {
   test_random random;

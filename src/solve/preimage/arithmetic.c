@@ -28,8 +28,6 @@ static bool find_slope(slope *out, const ur_unary *f) {
     return !out->falls || f->range.high <= ur_key_bias(f->type);
   case UR_OP_MUL: *out = slope_of_constant(f->type, f->constant); return out->size != 0;
   case UR_OP_SHL: out->size <<= f->constant & ur_shift_mask(f->type); return !f->constant_first;
-  case UR_OP_OR:
-  case UR_OP_XOR: return !(f->constant & ur_possible_bits(f->graph, f->operand));
   case UR_OP_AND: // A mask of low bits, above which the operand does not change.
     return ur_is_power_of_two(f->constant + 1) && (f->range.low ^ f->range.high) <= f->constant;
   default: return false;
@@ -118,6 +116,23 @@ static bool invert_linear(ur_cases *out, const ur_unary *f, slope by, const ur_f
   return ur_cases_add_one(out, f->graph, f->operand, 0, unwrapped_preimage(f, by, &fact->set));
 }
 
+// OR and XOR add bits that the operand never has. The ends of its range may have them, so it is
+// the sum that is inverted.
+static bool invert_as_sum(ur_cases *out, const ur_unary *f, const ur_fact *fact) {
+  ur_unary sum = *f;
+  sum.op = UR_OP_ADD;
+  return !(f->constant & ur_possible_bits(f->graph, f->operand)) &&
+         invert_linear(out, &sum, (slope){1, false}, fact);
+}
+
+// Low bits pass through abs where they do not depend on the sign.
+static bool invert_magnitude(ur_cases *out, const ur_unary *f, const ur_fact *fact) {
+  ur_set mirrored = ur_set_negate(&fact->set, fact->modulus);
+  return fact->modulus && ur_is_power_of_two(fact->modulus) &&
+         ur_set_equal(&mirrored, &fact->set) &&
+         ur_cases_add_one(out, f->graph, f->operand, fact->modulus, fact->set);
+}
+
 // For an f that divides by `divisor`, rounding down.
 static bool invert_quotient(ur_cases *out, const ur_unary *f, ur_u128 divisor,
                             const ur_fact *fact) {
@@ -188,6 +203,10 @@ bool ur_invert_arithmetic(ur_cases *out, const ur_unary *f, const ur_fact *fact)
   slope by;
   if (find_slope(&by, f))
     return invert_linear(out, f, by, fact);
+  if (f->op == UR_OP_OR || f->op == UR_OP_XOR)
+    return invert_as_sum(out, f, fact);
+  if (f->op == UR_OP_ABS)
+    return invert_magnitude(out, f, fact);
   if (ur_op_compares(f->op) || f->op == UR_OP_CONVERT) // To a bool, which compares with 0.
     return invert_comparison(out, f, fact);
   if (f->constant_first)

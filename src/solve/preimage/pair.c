@@ -136,6 +136,20 @@ static bool list_aligned(few_keys *out, const ur_graph *graph, ur_term term, con
   return true;
 }
 
+// At least the keys of the operand that `f`, which is `term`, takes into `set`.
+static bool find_sources(ur_set *out, const ur_unary *f, ur_term term, const ur_set *set) {
+  ur_cases cases;
+  ur_cases_clear(&cases);
+  ur_fact fact = {term, false, 0, *set};
+  if (set->widened || !ur_invert_unary(&cases, f, &fact) || cases.count > 1)
+    return false;
+  const ur_case *only = &cases.items[0];
+  *out = cases.count ? ur_set_of(f->range) : (ur_set){0};
+  if (cases.count && only->count && !only->facts[0].modulus)
+    *out = only->facts[0].set;
+  return true;
+}
+
 // At least the members of `set` that the term can take, and no non-member. False for too many.
 static bool list_reachable(few_keys *out, const ur_graph *graph, ur_term term, const ur_set *set,
                            unsigned depth) {
@@ -144,7 +158,7 @@ static bool list_reachable(few_keys *out, const ur_graph *graph, ur_term term, c
   ur_unary f;
   ur_set sources;
   few_keys found;
-  if (depth == 0 || !ur_unary_of(&f, graph, term) || !ur_invert_monotone(&sources, &f, set) ||
+  if (depth == 0 || !ur_unary_of(&f, graph, term) || !find_sources(&sources, &f, term, set) ||
       !list_reachable(&found, graph, f.operand, &sources, depth - 1))
     return false;
   out->count = 0;
@@ -160,8 +174,7 @@ static bool list_reachable(few_keys *out, const ur_graph *graph, ur_term term, c
 static bool add_pinned(ur_cases *out, const pair *p, bool side, ur_u128 key) {
   ur_unary f = holding(p, !side, key);
   ur_cases other;
-  other.count = 0;
-  other.loose = false;
+  ur_cases_clear(&other);
   if (!ur_invert_unary(&other, &f, p->fact) || other.count > 1)
     return false;
   if (other.count) {
@@ -202,8 +215,7 @@ static bool split_on(ur_cases *out, const pair *p, bool side, const verdicts *v)
   ur_cases_add_one(out, p->graph, operand_term(p, side), p->fact->modulus, v->certain);
   for (uint32_t i = 0; i < v->open.count; i++)
     if (!add_pinned(out, p, side, v->open.keys[i])) {
-      out->count = 0;
-      out->loose = false;
+      ur_cases_clear(out);
       return false;
     }
   return true;
@@ -233,8 +245,7 @@ static bool bound_both(ur_cases *out, const pair *p, const ur_set *a, const ur_s
   out->loose |= !holds_throughout(p, a, b);
   if (out->count == 0 || out->items[0].count > 0 || !out->loose)
     return true;
-  out->count = 0;
-  out->loose = false;
+  ur_cases_clear(out);
   return false;
 }
 

@@ -140,8 +140,7 @@ static bool invert_op(ur_cases *out, const ur_graph *graph, const ur_fact *fact,
 }
 
 bool ur_preimage(ur_cases *out, const ur_graph *graph, const ur_fact *fact, ur_stop stop) {
-  out->count = 0;
-  out->loose = false;
+  ur_cases_clear(out);
   switch (ur_node_of(graph, fact->term)->kind) {
   case UR_TERM_OP: return invert_op(out, graph, fact, stop);
   case UR_TERM_CHOICE: return invert_choice(out, graph, fact);
@@ -156,8 +155,8 @@ bool ur_preimage_given(ur_cases *out, const ur_graph *graph, const ur_fact *fact
   if (!ur_unary_of(&f, graph, fact->term))
     return false;
   size_t index = ur_facts_find(known, f.operand);
-  const ur_fact *bound = &known->list.items[index];
-  if (index == known->list.count || bound->term != f.operand || bound->modulus)
+  const ur_fact *bound = index < known->list.count ? &known->list.items[index] : NULL;
+  if (!bound || bound->term != f.operand || bound->modulus)
     return false;
   f.range = ur_set_hull(&bound->set);
   return ur_invert_unary(out, &f, fact) && out->count <= 1;

@@ -27,6 +27,12 @@ static inline ur_u128 ur_key_bias(ur_scalar type) { return ur_key(type, 0); }
 // 2^bits, as a modulus.
 static inline ur_u128 ur_wrap_modulus(ur_scalar type) { return ur_mask(type.bits) + 1; }
 
+// The cases are too large to zero at every step.
+static inline void ur_cases_clear(ur_cases *cases) {
+  cases->count = 0;
+  cases->loose = false;
+}
+
 // Adds a case, unless the ranges of its terms rule it out.
 void ur_cases_add(ur_cases *cases, const ur_graph *graph, const ur_fact *facts, uint32_t count);
 // Adds a case of one fact, and gives true.
