@@ -43,6 +43,15 @@ set_target_properties(libunroll PROPERTIES OUTPUT_NAME unroll)
 target_include_directories(libunroll PUBLIC include PRIVATE src)
 target_link_libraries(libunroll PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
 
+# FLINT is slow to load and seldom needed, so it is opened by its soname, not linked.
+find_path(FLINT_INCLUDE_DIR flint/fmpz_lll.h REQUIRED)
+find_library(FLINT_LIBRARY flint REQUIRED)
+get_filename_component(flint_file "${FLINT_LIBRARY}" REALPATH)
+get_filename_component(flint_file "${flint_file}" NAME)
+string(REGEX REPLACE "(\\.so\\.[0-9]+).*" "\\1" flint_soname "${flint_file}")
+target_include_directories(libunroll SYSTEM PRIVATE "${FLINT_INCLUDE_DIR}")
+target_compile_definitions(libunroll PRIVATE UR_FLINT_SONAME="${flint_soname}")
+
 if(UNROLL_TESTS)
   enable_testing()
   add_subdirectory(tests)
