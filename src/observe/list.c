@@ -20,7 +20,8 @@ typedef struct {
   bool decimal_commas;
 
   ur_span first_title, doubtful_title;
-  line_shape heading; // The last title.
+  ur_span first_heading; // The first title of several cells, none of them a value.
+  line_shape heading;    // The last title.
   size_t rows, first_row_tokens;
 
   // Rows at the top whose first value is one more than the row's before.
@@ -34,7 +35,8 @@ typedef struct {
 } list;
 
 static ur_status fail_table(const list *l) {
-  ur_diag_set(l->reader->diag, l->heading.text, "this looks like a table of several columns");
+  ur_span at = l->heading.values && l->first_heading.length ? l->first_heading : l->heading.text;
+  ur_diag_set(l->reader->diag, at, "this looks like a table of several columns");
   ur_diag_hint(l->reader->diag,
                "choose one with --column NAME, or start the line with # if it is only a title");
   return UR_ERR_INPUT;
@@ -72,10 +74,13 @@ static void note_title(list *l, line_shape shape) {
     l->doubtful_title = shape.text;
   if (!l->first_title.length)
     l->first_title = shape.text;
+  if (!l->first_heading.length && shape.has_cells && !shape.values)
+    l->first_heading = shape.text;
   l->heading = shape;
 }
 
-// Looks at the first two rows under a heading. A first column of row names may have none.
+// Under a heading of several cells, no row may have several. Under any other, two rows of its width
+// make a table; their first column, of row names, may have no heading.
 static ur_status check_one_column(list *l, line_shape row) {
   bool as_wide =
       l->rows == 1 && row.tokens == l->first_row_tokens && row.tokens <= l->heading.tokens + 1;
@@ -193,7 +198,7 @@ static ur_status read_line(list *l, ur_span raw) {
   ur_span line = heads_row_numbers ? raw : without_position(ur_without_comment(raw));
   if (!has_tokens(line))
     return UR_OK;
-  if (l->rows < 2) {
+  if (l->rows < 2 || l->heading.has_cells) {
     line_shape shape = shape_of(l, line);
     if (!l->rows && is_title(shape)) {
       note_title(l, shape);
