@@ -154,14 +154,28 @@ static void add_utf8(ur_buf *out, uint32_t code) {
   ur_buf_add(out, bytes, size);
 }
 
-// Between ASCII double quotes, a typographic one is content: made plain, it would end the string or
+typedef struct {
+  uint32_t opener; // The double quote, plain or not, that is open on this line; else 0.
+  bool escaped;    // The last character written was a backslash that escapes the next.
+} quoting;
+
+// After an ASCII double quote, a typographic one is content: made plain, it would end the string or
 // the cell early.
-static void add_character(ur_buf *out, uint32_t code, bool quoted) {
+static void add_character(ur_buf *out, uint32_t code, quoting *quotes) {
   const char *plain = plain_form(code);
-  if (plain && !(quoted && plain[0] == '"'))
+  if (plain && plain[0] == '"' && quotes->opener == '"')
+    plain = NULL;
+  if (plain)
     ur_buf_puts(out, plain);
   else
     add_utf8(out, code);
+  if (plain && !plain[0])
+    return;
+  if (code == '\n')
+    quotes->opener = 0;
+  else if (!quotes->escaped && (code == '"' || (plain && plain[0] == '"')))
+    quotes->opener = quotes->opener ? 0 : code;
+  quotes->escaped = code == '\\' && !quotes->escaped;
 }
 
 static bool is_control(uint32_t code) { return code < ' ' && (code < '\t' || code > '\r'); }
@@ -178,7 +192,7 @@ static ur_status fail_binary(input in, const char *name, ur_diag *diag) {
 static ur_status transcode(ur_buf *out, input whole, const char *name, ur_diag *diag) {
   encoding from = detect(whole);
   uint32_t previous = 0;
-  bool quoted = false;
+  quoting quotes = {0};
   for (input in = whole; left(&in);) {
     uint32_t code = next_character(&in, from);
     if (code == 0x1a && !left(&in)) // DOS's end-of-file mark.
@@ -189,9 +203,8 @@ static ur_status transcode(ur_buf *out, input whole, const char *name, ur_diag *
       return UR_FAIL(diag, UR_ERR_INPUT, UR_NOWHERE,
                      "%s is not text: its UTF-%d is damaged or cut short near byte %zu", name,
                      from >= UTF32_LITTLE ? 32 : 16, (size_t)(in.at - whole.at));
-    quoted = code != '\n' && code != '\r' && quoted != (code == '"' && previous != '\\');
     if (code != '\n' || previous != '\r')
-      add_character(out, code == '\r' ? '\n' : code, quoted);
+      add_character(out, code == '\r' ? '\n' : code, &quotes);
     previous = code;
   }
   return out->failed ? ur_fail_memory(diag) : UR_OK;
