@@ -17,6 +17,7 @@ typedef struct {
   ur_term pool[POOL];
   uint32_t count;
   bool floats;
+  bool wide; // The inputs have too many keys to try them all.
 } maker;
 
 static uint64_t below(maker *m, uint64_t bound) { return random_below(&m->random, bound); }
@@ -57,6 +58,16 @@ static ur_term random_input(maker *m, int number, uint64_t keys) {
     low = ur_mask(type.bits) - extra;
   m->sample[number] = ur_from_key(type, low + below(m, (uint64_t)extra + 1));
   return ur_term_input(&m->graph, type, (ur_range){low, low + extra});
+}
+
+static ur_term wide_input(maker *m, int number) {
+  ur_scalar type = random_type(m);
+  ur_range range = ur_full_range(type);
+  if (below(m, 2))
+    range = (ur_range){ur_key(type, 0), ur_key(type, ur_mask(1 + below(m, type.bits - 1)))};
+  ur_u128 offset = ur_mod(random_u128(&m->random), range.high - range.low + 1);
+  m->sample[number] = ur_from_key(type, range.low + offset);
+  return ur_term_input(&m->graph, type, range);
 }
 
 static ur_term recent(maker *m) { return m->pool[m->count - 1 - below(m, below(m, m->count) + 1)]; }
@@ -157,8 +168,10 @@ static ur_term random_term(maker *m) {
 static ur_term random_condition(maker *m) {
   bool is_pair = below(m, 2);
   m->floats = below(m, 3) == 0;
-  m->inputs[0] = m->pool[1] = random_input(m, 0, is_pair ? 32 : 2 + below(m, 700));
-  m->inputs[1] = m->pool[0] = random_input(m, 1, is_pair ? 2 + below(m, 20) : 1);
+  m->inputs[0] = m->pool[1] =
+      m->wide ? wide_input(m, 0) : random_input(m, 0, is_pair ? 32 : 2 + below(m, 700));
+  m->inputs[1] = m->pool[0] =
+      m->wide && is_pair ? wide_input(m, 1) : random_input(m, 1, is_pair ? 2 + below(m, 20) : 1);
   m->count = 2;
   for (uint64_t n = 1 + below(m, 6); n > 0; n--) {
     ur_term term = random_term(m);
@@ -220,6 +233,39 @@ static bool agrees_everywhere(const maker *m, ur_term condition, const ur_facts 
   return true;
 }
 
+// Tries the keys around `key` for one input, with the other as in the sample.
+static bool agrees_near(const maker *m, ur_term condition, const ur_facts *facts, ur_term input,
+                        ur_u128 key) {
+  const ur_node *node = ur_node_of(&m->graph, input);
+  ur_value inputs[] = {m->sample[0], m->sample[1]};
+  for (ur_u128 near = key - 1; near != key + 2; near++) {
+    inputs[node->index] = ur_from_key(node->type, near);
+    if (ur_range_has(node->range, near) && !agrees(&m->graph, condition, facts, inputs))
+      return false;
+  }
+  return true;
+}
+
+static bool agrees_at_edges(const maker *m, ur_term condition, const ur_facts *facts) {
+  bool agreed = true;
+  for (int n = 0; n < INPUTS; n++) {
+    ur_term input = m->inputs[n];
+    const ur_node *node = ur_node_of(&m->graph, input);
+    ur_u128 key = ur_key(node->type, m->sample[n]);
+    const ur_u128 marks[] = {key, node->range.low, node->range.high, ur_key(node->type, 0)};
+    for (size_t i = 0; i < UR_COUNT_OF(marks); i++)
+      agreed &= agrees_near(m, condition, facts, input, marks[i]);
+    for (size_t i = 0; i < facts->list.count; i++) {
+      const ur_fact *fact = &facts->list.items[i];
+      ur_u128 base = key - ur_mod(key, fact->modulus);
+      for (uint32_t k = 0; fact->term == input && k < fact->set.count; k++)
+        agreed &= agrees_near(m, condition, facts, input, base + fact->set.pieces[k].low) &&
+                  agrees_near(m, condition, facts, input, base + fact->set.pieces[k].high);
+    }
+  }
+  return agreed;
+}
+
 static bool reaches_inputs(const ur_graph *graph, const ur_facts *facts) {
   for (size_t i = 0; i < facts->list.count; i++)
     if (ur_node_of(graph, facts->list.items[i].term)->kind != UR_TERM_INPUT)
@@ -229,17 +275,18 @@ static bool reaches_inputs(const ur_graph *graph, const ur_facts *facts) {
 
 static bool is_chosen(void *chosen, ur_term term) { return term == *(ur_term *)chosen; }
 
-TEST(facts_are_sound_and_exact_unless_dropped) {
+// Gives how many conditions became exact facts about the inputs alone.
+static int try_conditions(bool wide) {
   int solved = 0;
   for (int round = 0; round < ROUNDS; round++) {
-    maker m = {.random = {(uint64_t)round}};
+    maker m = {.random = {(uint64_t)round}, .wide = wide};
     assert_int_equal(ur_graph_init(&m.graph, NULL), UR_OK);
     ur_term condition = random_condition(&m);
     ur_term chosen = round % 8 ? UR_NO_TERM : recent(&m);
     ur_facts facts = {0};
     ur_stop stop = {is_chosen, &chosen};
     assert_int_equal(ur_facts_require(&facts, &m.graph, condition, stop, NULL), UR_OK);
-    if (!agrees_everywhere(&m, condition, &facts)) {
+    if (!(wide ? agrees_at_edges : agrees_everywhere)(&m, condition, &facts)) {
       print_case(&m.graph, condition, &facts);
       fail_msg("round %d", round);
     }
@@ -247,11 +294,24 @@ TEST(facts_are_sound_and_exact_unless_dropped) {
     ur_facts_release(&facts);
     ur_graph_release(&m.graph);
   }
-  // Leaving every condition where it stands would be sound and exact too.
+  return solved;
+}
+
+// Leaving every condition where it stands would be sound and exact too, so most must be solved.
+TEST(facts_are_sound_and_exact_unless_dropped) {
+  int solved = try_conditions(false);
   assert_in_range(solved, ROUNDS * 3 / 4, ROUNDS);
 }
 
+TEST(facts_have_the_right_edges_at_full_width) {
+  int solved = try_conditions(true);
+  assert_in_range(solved, ROUNDS / 2, ROUNDS);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(facts_are_sound_and_exact_unless_dropped)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(facts_are_sound_and_exact_unless_dropped),
+      cmocka_unit_test(facts_have_the_right_edges_at_full_width),
+  };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,7 +70,7 @@ static void compute(ur_value *values, const composite *c, ur_u128 key) {
 
 static ur_u128 composite_at(const void *function, ur_u128 key) {
   const composite *c = function;
-  ur_value values[MAX_TERMS];
+  ur_value values[MAX_TERMS] = {0};
   compute(values, c, key);
   return ur_key(ur_node_of(c->graph, c->terms[0])->type, values[0]);
 }
@@ -106,7 +106,7 @@ static bool is_plain(ur_scalar type, ur_value value) {
 static bool is_rising(const composite *c, const ur_node *source) {
   if (!is_plain(source->type, ur_from_key(source->type, source->range.low)))
     return false;
-  ur_value greatest[MAX_TERMS];
+  ur_value greatest[MAX_TERMS] = {0};
   compute(greatest, c, source->range.high);
   for (uint32_t i = 0; i + 1 < c->count; i++) {
     const ur_node *node = ur_node_of(c->graph, c->terms[i]);
