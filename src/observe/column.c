@@ -10,6 +10,7 @@ typedef struct {
   char delimiter;      // NUL until the heading is found.
   size_t index, width; // The column's place among the heading's cells, and their number.
   ur_span empty_row;   // The first row with nothing in the column; harmless if no value follows.
+  bool warned;         // Of summary rows.
 } sheet;
 
 typedef struct {
@@ -52,7 +53,7 @@ static ur_status try_heading(bool *found, sheet *s, char delimiter) {
   }
   *found = match.length && (width > 1 || delimiter == '\n');
   if (*found)
-    *s = (sheet){s->reader, s->name, csv.rest, delimiter, index, width, UR_NOWHERE};
+    *s = (sheet){s->reader, s->name, csv.rest, delimiter, index, width, UR_NOWHERE, false};
   return UR_OK;
 }
 
@@ -129,10 +130,11 @@ static ur_status read_row(sheet *s) {
   ur_span skip = steps;
   if (!(taken.cell.length && s->delimiter != ' ') && ur_take_skip(s->reader, &steps))
     return read_cell(s, skip);
-  if (taken.first.offset != taken.cell.offset && is_summary(taken.first) &&
-      ur_span_skip(s->rest, 0, ",;| \t\n") == s->rest.length) {
-    ur_warn_reading(s->reader, line, "this row is taken as a summary, and left out",
-                    "if it holds an observation, change its first cell");
+  if (taken.first.offset != taken.cell.offset && is_summary(taken.first)) {
+    if (!s->warned)
+      ur_warn_reading(s->reader, line, "summary rows such as this are left out",
+                      "if it holds an observation, change its first cell");
+    s->warned = true;
     return UR_OK;
   }
   if (taken.width > s->width || (s->delimiter == ' ' && taken.width < s->width)) {

@@ -1,5 +1,6 @@
 #include "observe/reader.h"
 
+#include "observe/tokens.h"
 #include "observe/value_text.h"
 
 static bool is_spreadsheet_error(ur_span text) {
@@ -18,8 +19,8 @@ ur_span ur_without_comment(ur_span line) {
       const char *from = ur_span_text(line) + at;
       const char *close = memchr(from + 1, '"', line.length - at - 1);
       at += close ? (uint32_t)(close - from) : 0;
-    } else if (c == '\'' && ur_span_at(line, at + 2) == '\'') {
-      at += 2;
+    } else if (c == '\'' && ur_character_length(line, at)) {
+      at += ur_character_length(line, at) - 1;
     } else if ((c == '#' && !is_spreadsheet_error(ur_span_from(line, at))) ||
                (c == '/' && ur_span_at(line, at + 1) == '/')) {
       line.length = at;

@@ -20,6 +20,15 @@ bool ur_tokens_seek(ur_tokens *tokens) {
   }
 }
 
+uint32_t ur_character_length(ur_span text, uint32_t at) {
+  if (ur_span_at(text, at) != '\'')
+    return 0;
+  char before = ur_span_at(text, at - 1); // After a word, a quote closes: '12','34'.
+  uint32_t length = ur_span_at(text, at + 1) == '\\' ? 4 : 3;
+  bool closes = ur_is_digit(before) || ur_is_letter(before) || before == '?';
+  return !closes && ur_span_at(text, at + length - 1) == '\'' ? length : 0;
+}
+
 bool ur_could_be_decimal_comma(ur_span before, ur_span rest) {
   if (ur_span_at(rest, 0) != ',')
     return false;
@@ -44,8 +53,9 @@ ur_span ur_tokens_take(ur_tokens *tokens) {
   }
   uint32_t end = 0;
   for (; end < rest.length; end++) {
-    if (text[end] == '\'' && ur_span_at(rest, end + 2) == '\'')
-      end += 2;
+    uint32_t literal = ur_character_length(rest, end);
+    if (literal)
+      end += literal - 1;
     else if (separates(text[end]) &&
              !(tokens->decimal_commas &&
                ur_could_be_decimal_comma(ur_span_slice(rest, 0, end), ur_span_from(rest, end))))

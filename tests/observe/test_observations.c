@@ -123,7 +123,7 @@ TEST(lists_in_any_layout) {
                                       "[249, 17, -3, 8]",
                                       "{0xF9, 017, -3, 2^3}",
                                       "[[249, 17],\n [-3, 8]]",
-                                      "['249', '17', '-3', '8']",
+                                      "['249','17', '-3','8']",
                                       "\"249\",\"17\"\n,,\n\"-3\",\"8\"",
                                       "Roll\n249\n17\n-3\n8",
                                       "My rolls;;\n;;\n;Roll;\n;249;\n;17;\n;-3;\n;8;",
@@ -186,7 +186,8 @@ TEST(what_is_doubtful_is_warned_about) {
   reads("roll()", NULL, "1,7\n2,7\n3,7\n4,7\n5,7\n6,7",
         "[1: the first column counts up like row numbers, but is read as values] "
         "1 7 2 7 3 7 4 7 5 7 6 7");
-  reads("roll()", "b", "a,b\n1,5\nTotal,5", "[3: this row is taken as a summary, and left out] 5");
+  reads("roll()", "b", "a,b\n1,5\nTotal,5\nMean:,5",
+        "[3: summary rows such as this are left out] 5");
 }
 
 TEST(a_table_needs_a_column) {
