@@ -26,6 +26,7 @@ if(UNROLL_SANITIZE)
 endif()
 
 find_package(Threads REQUIRED)
+find_library(JANSSON jansson REQUIRED)
 
 file(GLOB models CONFIGURE_DEPENDS library/*.roll)
 add_custom_command(OUTPUT library_models.c
@@ -41,7 +42,13 @@ list(REMOVE_ITEM engine_sources ${cli_sources} "")
 add_library(libunroll STATIC ${engine_sources} library_models.c)
 set_target_properties(libunroll PROPERTIES OUTPUT_NAME unroll)
 target_include_directories(libunroll PUBLIC include PRIVATE src)
-target_link_libraries(libunroll PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(libunroll PRIVATE Threads::Threads ${JANSSON} m ${CMAKE_DL_LIBS})
+
+add_executable(unroll ${cli_sources})
+target_link_libraries(unroll PRIVATE libunroll)
+
+add_executable(predict examples/predict.c)
+target_link_libraries(predict PRIVATE libunroll)
 
 # FLINT is slow to load and seldom needed, so it is opened by its soname, not linked.
 find_path(FLINT_INCLUDE_DIR flint/fmpz_lll.h REQUIRED)

@@ -1,0 +1,154 @@
+#include "api/assign.h"
+
+#include "base/text.h"
+#include "observe/value_text.h"
+
+ur_status ur_assignment_init(ur_assignment *out, ur_session *session, ur_storage storage,
+                             ur_value *cells) {
+  bool *is_set = ur_arena_array(&session->query->work, session->program->param_end, sizeof(bool));
+  *out = (ur_assignment){session, storage, cells, is_set};
+  return is_set ? UR_OK : ur_fail_memory(session->diag);
+}
+
+// The index of the first `mark` outside brackets and character literals, else the length.
+static uint32_t find_outside(ur_span text, char mark) {
+  uint32_t depth = 0;
+  for (uint32_t i = 0; i < text.length; i++) {
+    char c = ur_span_at(text, i);
+    if (c == mark && depth == 0)
+      return i;
+    if (c == '\'')
+      i += ur_span_at(text, i + 1) == '\\' ? 3 : 2;
+    depth += c == '[' || c == '{';
+    depth -= depth && (c == ']' || c == '}');
+  }
+  return text.length;
+}
+
+ur_span ur_next_item(ur_span *rest) {
+  uint32_t end = find_outside(*rest, ',');
+  ur_span item = ur_span_trim(ur_span_slice(*rest, 0, end));
+  *rest = end < rest->length ? ur_span_from(*rest, end + 1) : UR_NOWHERE;
+  return item;
+}
+
+// Cuts "NAME =" off the front of `item`. Without one, the result has no source.
+static ur_span take_name(ur_span *item) {
+  uint32_t equals = find_outside(*item, '=');
+  if (equals == item->length)
+    return UR_NOWHERE;
+  ur_span name = ur_span_trim(ur_span_slice(*item, 0, equals));
+  *item = ur_span_trim(ur_span_from(*item, equals + 1));
+  return name;
+}
+
+static ur_span without_brackets(ur_span text) {
+  char open = ur_span_at(text, 0);
+  if (open != '[' && open != '{')
+    return text;
+  ur_span inside = ur_span_from(text, 1);
+  uint32_t close = find_outside(inside, open == '[' ? ']' : '}');
+  return close + 1 == inside.length ? ur_span_slice(inside, 0, close) : text;
+}
+
+static ur_status read_value(ur_value *cells, ur_span text, const ur_type *type, ur_diag *diag);
+
+static ur_status read_field(ur_value *cells, ur_span item, const ur_field *field, ur_diag *diag) {
+  ur_span name = take_name(&item);
+  if (name.source && !ur_span_is(name, field->name))
+    return UR_FAIL(diag, UR_ERR_INPUT, name, "the field '%s' comes here", field->name);
+  return read_value(cells + field->offset, item, field->type, diag);
+}
+
+static ur_status read_value(ur_value *cells, ur_span text, const ur_type *type, ur_diag *diag) {
+  if (type->kind == UR_TYPE_SCALAR)
+    return ur_value_parse(cells, text, type, diag);
+  uint32_t count = 0;
+  for (ur_span rest = without_brackets(text); rest.source; count++) {
+    ur_span item = ur_next_item(&rest);
+    if (count >= type->count)
+      continue;
+    UR_TRY(type->kind == UR_TYPE_STRUCT
+               ? read_field(cells, item, &type->fields[count], diag)
+               : read_value(cells + count * type->element->cells, item, type->element, diag));
+  }
+  if (count == type->count)
+    return UR_OK;
+  ur_diag_set(diag, text, "%s takes %u values, not %u", type->name, type->count, count);
+  ur_diag_hint(diag, "write an array as [1,2,3] and a struct as {x=1,y=2}");
+  return UR_ERR_INPUT;
+}
+
+ur_status ur_assignment_accept(ur_assignment *to, const ur_variable *variable, ur_span at) {
+  ur_diag *diag = to->session->diag;
+  if (to->is_set[variable->address])
+    return UR_FAIL(diag, UR_ERR_INPUT, at, "%s is set twice", variable->name);
+  to->is_set[variable->address] = true;
+  if (!variable->has_range && !variable->kept_bits)
+    return UR_OK;
+  ur_scalar type = to->session->program->cell_types[variable->address];
+  ur_range range = variable->range;
+  for (uint32_t i = 0; i < variable->type->cells; i++) {
+    ur_value value = to->cells[variable->address + i];
+    if (!ur_range_has(range, ur_key(type, value)))
+      return UR_FAIL(diag, UR_ERR_INPUT, at, "%s is outside %s..%s, the range of %s",
+                     ur_number_format(type, value, 10).text,
+                     ur_number_format(type, ur_from_key(type, range.low), 10).text,
+                     ur_number_format(type, ur_from_key(type, range.high), 10).text,
+                     variable->name);
+  }
+  return UR_OK;
+}
+
+static ur_status assign(ur_assignment *to, const ur_variable *variable, ur_span text) {
+  UR_TRY(read_value(to->cells + variable->address, text, variable->type, to->session->diag));
+  return ur_assignment_accept(to, variable, text);
+}
+
+static ur_status assign_named(ur_assignment *to, ur_span item) {
+  ur_session *session = to->session;
+  ur_span name = take_name(&item);
+  if (!name.source) {
+    ur_diag_set(session->diag, item, "expected NAME=VALUE");
+    if (to->storage == UR_STORAGE_STATE)
+      ur_diag_hint(session->diag, "name each state variable, as in %s=1; an array is [1,2,3]",
+                   session->program->variables[0]->name);
+    return UR_ERR_INPUT;
+  }
+  const char *spelt = ur_arena_string(&session->query->work, ur_span_text(name), name.length);
+  if (!spelt)
+    return ur_fail_memory(session->diag);
+  const ur_variable *variable = NULL;
+  UR_TRY(ur_program_variable(&variable, session->program, to->storage, spelt, session->diag));
+  return assign(to, variable, item);
+}
+
+ur_status ur_assign_text(ur_assignment *to, ur_span text) {
+  const ur_program *program = to->session->program;
+  if (to->storage == UR_STORAGE_STATE && ur_state_variable_count(program) == 1 &&
+      find_outside(text, '=') == text.length)
+    return assign(to, program->variables[0], ur_span_trim(text));
+  while (text.source)
+    UR_TRY(assign_named(to, ur_next_item(&text)));
+  return UR_OK;
+}
+
+static bool is_json(ur_span text) {
+  return ur_span_at(text, 0) == '{' && ur_span_at(ur_span_trim(ur_span_from(text, 1)), 0) == '"';
+}
+
+ur_status ur_assign_state(ur_assignment *to, const char *name) {
+  ur_session *session = to->session;
+  ur_query *query = session->query;
+  if (session->program->state_end == 0)
+    return UR_FAIL(session->diag, UR_ERR_INPUT, UR_NOWHERE, "%s has no state for --%s to give",
+                   session->program->name, name);
+  const char *value = ur_text_of(query, name);
+  ur_span text = UR_NOWHERE;
+  if (value[0] == '@') {
+    UR_TRY(ur_text_read(&text.source, &query->work, &query->host, value + 1, session->diag));
+    return ur_assign_json(to, text.source);
+  }
+  UR_TRY(ur_option_span(&text, query, name));
+  return is_json(text) ? ur_assign_json(to, text.source) : ur_assign_text(to, text);
+}

@@ -1,0 +1,165 @@
+#include "api/commands.h"
+
+#include <string.h>
+
+#include "api/options.h"
+#include "base/suggest.h"
+
+// clang-format off
+#define MODEL_OPERAND \
+  {"model", "MODEL", "a library model's name, or a model file", UR_OPERAND | UR_REQUIRED}
+
+#define START_OPTIONS \
+  {"seed", "N", "start from the state that seed(N) gives", 0}, \
+  {"state", "STATE", "start from V, from a=1,b=2 or from @file.json", 0}
+
+#define MODEL_OPTIONS \
+  {"set", "NAME=V", "give a param a value; may be repeated", UR_REPEATS}, \
+  {"step", "EXPR", "what one step is, in place of the model's step()", 0}, \
+  {"budget", "N", "loop turns and calls allowed in one evaluation (default 10000000)", 0}, \
+  {"radix", "R", "print states in base 2, 8, 10 or 16", 0}
+
+// These two are for the front end, and change nothing in an answer.
+#define LAST_OPTIONS \
+  {"json", NULL, "print the answer as one JSON document", 0}, \
+  {"help", NULL, "print this help", 0}, \
+  {0}
+
+#define COLUMN_OPTION {"column", "NAME", "with --of: the spreadsheet column that holds the values", 0}
+
+static const ur_option run_options[] = {
+  MODEL_OPERAND,
+  {"expr", "EXPR", "the expression to evaluate", UR_OPERAND},
+  START_OPTIONS,
+  {"n", "N", "how many values (default 1)", 0},
+  {"skip", "K", "first move K steps on, or back if K is negative", 0},
+  {"draws", "A,B,...", "make the draws give these results, in order", 0},
+  {"against", "FILE", "replay these observations and show the first that differs", 0},
+  {"of", "EXPR", "with --against: the file holds the values that EXPR gave", 0},
+  COLUMN_OPTION,
+  MODEL_OPTIONS,
+  LAST_OPTIONS,
+};
+
+static const char *const run_examples[] = {
+  "run java 'nextInt(6)' --seed 42 -n 10",
+  "run java 'nextDouble()' --state 0x5deece66d --skip -1000",
+  "run minecraft --seed 42 --against lamps.txt --of 'dropper(8) == 7'",
+  NULL,
+};
+
+static const ur_option jump_options[] = {
+  MODEL_OPERAND,
+  START_OPTIONS,
+  {"by", "K", "the state K steps on, or back if K is negative", 0},
+  {"to", "STATE", "the number of steps from the start to this state", 0},
+  {"table", "STRIDE", "multiply-add constants for STRIDE steps, twice that, and so on", 0},
+  {"n", "N", "with --table: how many rows (default 1)", 0},
+  MODEL_OPTIONS,
+  LAST_OPTIONS,
+};
+
+static const char *const jump_examples[] = {
+  "jump java --seed 42 --by 1e12",
+  "jump java --seed 42 --to 0xb805a9d92703",
+  "jump java --table 8 -n 256 --radix 8",
+  NULL,
+};
+
+static const ur_option crack_options[] = {
+  MODEL_OPERAND,
+  {"file", "FILE", "the observations; - reads standard input", UR_OPERAND},
+  {"saw", "TEXT", "the observations themselves, in place of FILE", 0},
+  {"of", "EXPR", "the observations are the values that EXPR gave", 0},
+  COLUMN_OPTION,
+  {"next", "N", "predict N more values of --of, or of --predict", 0},
+  {"predict", "EXPR", "what --next predicts", 0},
+  {"explain", NULL, "show the structure found, the bits, the method and its cost", 0},
+  {"limit", "N", "list at most N solutions (default 100)", 0},
+  {"exhaustive", NULL, "cover the unlikely cases too", 0},
+  {"force", NULL, "run a search that would take too long", 0},
+  {"threads", "N", "use N threads (default: every core)", 0},
+  {"all-states", NULL, "the whole state is unknown (the default)", 0},
+  MODEL_OPTIONS,
+  LAST_OPTIONS,
+};
+
+static const char *const crack_examples[] = {
+  "crack minecraft lamps.txt --of 'dropper(8) == 7' --next 256",
+  "crack java --of 'nextDouble()' --saw '0.7275636800328681 0.6832234717598454'",
+  "crack java --saw '12 x nextFloat() > 0.9f' --limit 5 --explain",
+  NULL,
+};
+
+static const ur_option list_options[] = {LAST_OPTIONS};
+static const char *const list_examples[] = {"list", NULL};
+
+static const ur_option show_options[] = {MODEL_OPERAND, LAST_OPTIONS};
+static const char *const show_examples[] = {"show java", "show minecraft > my_game.roll", NULL};
+
+static const ur_option help_options[] = {
+  {"command", "COMMAND", "the command to describe", UR_OPERAND},
+  LAST_OPTIONS,
+};
+static const char *const help_examples[] = {"help crack", NULL};
+
+static ur_status answer_help(ur_query *query);
+
+static const ur_command commands[] = {
+  {"run", "Evaluate an expression from a known state", ur_answer_run, run_options, run_examples},
+  {"jump", "Move a state any distance, or measure one", ur_answer_jump, jump_options, jump_examples},
+  {"crack", "Recover the generator's state from what was seen", ur_answer_crack, crack_options,
+   crack_examples},
+  {"list", "List the library's models", ur_answer_list, list_options, list_examples},
+  {"show", "Print a model's source", ur_answer_show, show_options, show_examples},
+  {"help", "Describe the commands", answer_help, help_options, help_examples},
+};
+// clang-format on
+
+ur_status ur_command_find(const ur_command **out, const char *name, ur_diag *diag) {
+  for (size_t i = 0; i < UR_COUNT_OF(commands); i++) {
+    *out = &commands[i];
+    if (strcmp(commands[i].name, name) == 0)
+      return UR_OK;
+  }
+  ur_diag_set(diag, UR_NOWHERE, "there is no command '%s'", name);
+  ur_suggestion near = {.typed = name};
+  for (size_t i = 0; i < UR_COUNT_OF(commands); i++)
+    ur_suggest_offer(&near, commands[i].name);
+  if (!ur_suggest_hint(&near, diag))
+    ur_diag_hint(diag, "'unroll help' lists the commands");
+  return UR_ERR_INPUT;
+}
+
+static void describe_option(ur_node *list, const ur_option *option) {
+  ur_node *node = ur_add_node(list, NULL, UR_NODE_OBJECT);
+  ur_add_string(node, "name", option->name);
+  ur_add_string(node, "value", option->value);
+  ur_add_string(node, "help", option->help);
+  ur_add_bool(node, "required", option->traits & UR_REQUIRED);
+  ur_add_bool(node, "repeats", option->traits & UR_REPEATS);
+}
+
+static void describe_command(ur_node *list, const ur_command *command) {
+  ur_node *node = ur_add_node(list, NULL, UR_NODE_OBJECT);
+  ur_add_string(node, "name", command->name);
+  ur_add_string(node, "summary", command->summary);
+  ur_node *operands = ur_add_node(node, "operands", UR_NODE_LIST);
+  ur_node *options = ur_add_node(node, "options", UR_NODE_LIST);
+  for (const ur_option *option = command->options; option->name; option++)
+    describe_option(option->traits & UR_OPERAND ? operands : options, option);
+  ur_node *examples = ur_add_node(node, "examples", UR_NODE_LIST);
+  for (const char *const *example = command->examples; *example; example++)
+    ur_add_string(examples, NULL, *example);
+}
+
+static ur_status answer_help(ur_query *query) {
+  const ur_command *only = NULL;
+  if (ur_has(query, "command"))
+    UR_TRY(ur_command_find(&only, ur_text_of(query, "command"), &query->diag));
+  ur_node *list = ur_add_node(query->answer, "commands", UR_NODE_LIST);
+  for (size_t i = 0; i < UR_COUNT_OF(commands); i++)
+    if (!only || only == &commands[i])
+      describe_command(list, &commands[i]);
+  return UR_OK;
+}

@@ -1,0 +1,37 @@
+// The one table of commands, their options and their help.
+#ifndef UR_API_COMMANDS_H
+#define UR_API_COMMANDS_H
+
+#include "base/diag.h"
+#include "unroll/unroll.h"
+
+enum {
+  UR_OPERAND = 1 << 0, // Given by position on a command line.
+  UR_REQUIRED = 1 << 1,
+  UR_REPEATS = 1 << 2,
+};
+
+typedef struct {
+  const char *name;
+  const char *value; // What help calls its value; NULL for a switch.
+  const char *help;
+  unsigned traits;
+} ur_option;
+
+typedef struct {
+  const char *name, *summary;
+  ur_status (*answer)(ur_query *query); // Any status but UR_OK sets the query's diagnostic.
+  const ur_option *options;             // Ends at one with no name.
+  const char *const *examples;          // Ends at NULL.
+} ur_command;
+
+// On failure the diagnostic suggests the nearest name.
+ur_status ur_command_find(const ur_command **out, const char *name, ur_diag *diag);
+
+ur_status ur_answer_run(ur_query *query);
+ur_status ur_answer_jump(ur_query *query);
+ur_status ur_answer_crack(ur_query *query);
+ur_status ur_answer_list(ur_query *query);
+ur_status ur_answer_show(ur_query *query);
+
+#endif

@@ -1,0 +1,106 @@
+#include "api/start.h"
+
+#include "api/assign.h"
+#include "observe/value_text.h"
+
+static ur_status read_seed(ur_value *out, ur_session *session) {
+  const ur_program *program = session->program;
+  if (!program->seed) {
+    ur_diag_set(session->diag, UR_NOWHERE, "%s has no seed() for --seed to call", program->name);
+    if (program->state_end)
+      ur_diag_hint(session->diag, "define seed(n) in the model, or give --state");
+    return UR_ERR_INPUT;
+  }
+  ur_span text;
+  UR_TRY(ur_option_span(&text, session->query, "seed"));
+  return ur_value_parse(out, text, program->seed->arguments[0]->type, session->diag);
+}
+
+// A variable is taken as set if seed() changes it, or overwrites other contents that a second run
+// finds there.
+static void note_seeded(bool *is_set, const ur_machine *seeded, ur_machine *probe, ur_value seed) {
+  const ur_program *program = seeded->program;
+  for (uint32_t i = 0; i < program->state_end; i++)
+    probe->cells[i] ^= 1;
+  bool probed = ur_eval_call(NULL, probe, program->seed, &seed, NULL) == UR_OK;
+  for (uint32_t v = 0; v < ur_state_variable_count(program); v++) {
+    const ur_variable *variable = program->variables[v];
+    bool *set = &is_set[variable->address];
+    for (uint32_t i = variable->address; i < variable->address + variable->type->cells; i++)
+      *set |= !probed || seeded->cells[i] != 0 || probe->cells[i] != 1;
+  }
+}
+
+static ur_status apply_seed(ur_assignment *state) {
+  ur_session *session = state->session;
+  ur_machine *machine = &session->machine;
+  ur_value seed = 0;
+  UR_TRY(read_seed(&seed, session));
+  ur_machine probe = {0};
+  UR_TRY(ur_machine_clone(&probe, machine, session->diag));
+  probe.host = machine->host;
+  ur_status status = ur_eval_call(NULL, machine, session->program->seed, &seed, session->diag);
+  if (status == UR_OK)
+    note_seeded(state->is_set, machine, &probe, seed);
+  ur_machine_release(&probe);
+  return status;
+}
+
+static bool is_zero(const ur_value *cells, const ur_variable *variable) {
+  for (uint32_t i = 0; i < variable->type->cells; i++)
+    if (cells[variable->address + i])
+      return false;
+  return true;
+}
+
+static void warn_of_unset(const ur_assignment *state) {
+  const ur_program *program = state->session->program;
+  const ur_query *query = state->session->query;
+  for (uint32_t i = 0; i < ur_state_variable_count(program); i++) {
+    const ur_variable *variable = program->variables[i];
+    if (variable->has_value || state->is_set[variable->address] || !is_zero(state->cells, variable))
+      continue;
+    ur_diag warning;
+    ur_diag_set(&warning, UR_NOWHERE, "nothing has set the state '%s', so it starts at 0",
+                variable->name);
+    if (!ur_has(query, "seed") && !ur_has(query, "state"))
+      ur_diag_hint(&warning, "give a start point with --seed or --state");
+    ur_host_warn(&query->host, &warning);
+  }
+}
+
+ur_status ur_start_point(ur_session *session, bool reads_state) {
+  ur_query *query = session->query;
+  UR_TRY(ur_option_excludes(query, "seed", "state"));
+  ur_assignment state;
+  UR_TRY(ur_assignment_init(&state, session, UR_STORAGE_STATE, session->machine.cells));
+  if (ur_has(query, "seed"))
+    UR_TRY(apply_seed(&state));
+  if (ur_has(query, "state"))
+    UR_TRY(ur_assign_state(&state, "state"));
+  if (reads_state)
+    warn_of_unset(&state);
+  return UR_OK;
+}
+
+ur_status ur_start_moved(ur_states *out, ur_session *session, ur_integer steps) {
+  *out = (ur_states){0};
+  UR_TRY(ur_session_stream(session));
+  ur_machine *machine = &session->machine;
+  if (steps.negative) {
+    UR_TRY(ur_stream_rewind(out, session->stream, machine, steps.magnitude, session->diag));
+    if (out->count)
+      return UR_OK;
+    return UR_FAIL(session->diag, UR_NO, UR_NOWHERE, "no state lies %s step%s before this one",
+                   ur_integer_format((ur_integer){.magnitude = steps.magnitude}, 10).text,
+                   steps.magnitude == 1 ? "" : "s");
+  }
+  UR_TRY(ur_stream_advance(session->stream, machine, steps.magnitude, session->diag));
+  size_t size = session->program->state_end * sizeof(ur_value);
+  out->cells = malloc(size + sizeof(ur_value));
+  if (!out->cells)
+    return ur_fail_memory(session->diag);
+  memcpy(out->cells, machine->cells, size);
+  out->count = 1;
+  return UR_OK;
+}

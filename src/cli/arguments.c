@@ -1,0 +1,111 @@
+// Turns the words of a command line into a query's options.
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "cli.h"
+
+// Past the library's limit on a file, so that the library refuses an endless input.
+enum { INPUT_LIMIT = 128 << 20 };
+
+#define INPUT_NAME "<stdin>"
+
+typedef struct {
+  ur_query *query;
+  const ur_node *options;
+  cli_request request;
+  bool has_input;
+} reader;
+
+static void add_input(reader *in) {
+  if (in->has_input)
+    return;
+  in->has_input = true;
+  char *bytes = NULL;
+  size_t length = 0;
+  for (size_t room = 1 << 16; room <= INPUT_LIMIT && !feof(stdin); room *= 2) {
+    char *grown = realloc(bytes, room);
+    if (grown) {
+      bytes = grown;
+      length += fread(bytes + length, 1, room - length, stdin);
+    }
+    if (!grown || ferror(stdin)) {
+      in->request.input_error = errno;
+      break;
+    }
+  }
+  ur_query_add_file(in->query, INPUT_NAME, bytes, length);
+  free(bytes);
+}
+
+// `kind` is what help calls the value.
+static void set(reader *in, const char *name, const char *kind, const char *value) {
+  bool is_file = strcmp(kind, "FILE") == 0 || strcmp(kind, "MODEL") == 0;
+  bool is_state = strcmp(kind, "STATE") == 0;
+  if (value && (is_file || is_state) && strcmp(value, is_file ? "-" : "@-") == 0) {
+    add_input(in);
+    value = is_file ? INPUT_NAME : "@" INPUT_NAME;
+  }
+  ur_query_set(in->query, name, value);
+}
+
+// Empty for a switch, and for a name that is no option.
+static const char *value_kind(const reader *in, const char *name) {
+  for (size_t i = 0; i < ur_node_count(in->options); i++)
+    if (strcmp(cli_text(ur_node_at(in->options, i), "name"), name) == 0)
+      return cli_text(ur_node_at(in->options, i), "value");
+  return "";
+}
+
+static bool is_long_flag(const char *word) {
+  return word[0] == '-' && word[1] == '-' && isalpha((unsigned char)word[2]);
+}
+
+// "-n", "-n5" and "-n=5" are flags; "-nextInt(6)" and "-5" are expressions.
+static bool is_short_flag(const reader *in, const char *word) {
+  if (word[0] != '-' || !word[1] || !*value_kind(in, (char[]){word[1], '\0'}))
+    return false;
+  return !word[2] || word[2] == '=' || isdigit((unsigned char)word[2]);
+}
+
+// Gives the number of words used.
+static size_t read_flag(reader *in, char **words) {
+  char letter[2] = {words[0][1], '\0'};
+  const char *name = letter;
+  char *value = words[0] + 2;
+  if (is_long_flag(words[0])) {
+    name = value;
+    value += strcspn(value, "=");
+  }
+  if (*value == '=')
+    *value++ = '\0';
+  else if (!*value)
+    value = NULL;
+  in->request.json |= strcmp(name, "json") == 0;
+  in->request.help |= strcmp(name, "help") == 0;
+  const char *kind = value_kind(in, name);
+  bool takes_next = !value && *kind && words[1] && !is_long_flag(words[1]);
+  set(in, name, kind, takes_next ? words[1] : value);
+  return takes_next ? 2 : 1;
+}
+
+cli_request cli_read_arguments(ur_query *query, const ur_node *command, char **words) {
+  reader in = {.query = query, .options = ur_node_get(command, "options")};
+  const ur_node *operands = ur_node_get(command, "operands");
+  size_t position = 0;
+  bool flags_ended = false;
+  while (*words) {
+    if (!flags_ended && (is_long_flag(*words) || is_short_flag(&in, *words))) {
+      words += read_flag(&in, words);
+      continue;
+    }
+    if (!flags_ended && strcmp(*words, "--") == 0)
+      flags_ended = true;
+    else if (!flags_ended && strcmp(*words, "-h") == 0)
+      in.request.help = true;
+    else
+      set(&in, NULL, cli_text(ur_node_at(operands, position++), "value"), *words);
+    words++;
+  }
+  return in.request;
+}

@@ -1,0 +1,76 @@
+// The command line's parts. They see only the public API.
+#ifndef UR_CLI_CLI_H
+#define UR_CLI_CLI_H
+
+#include <stdio.h>
+#include <string.h>
+
+#include "unroll/unroll.h"
+
+// Prints one command's answer as text. `index` counts the results from 0.
+typedef struct {
+  const char *command;
+  // Takes each result as it comes, with the answer so far. NULL to wait for the whole answer.
+  void (*result)(const ur_node *item, const ur_node *answer, size_t index);
+  void (*answer)(const ur_node *answer); // Called after a failure too; may be NULL.
+} cli_view;
+
+extern const cli_view cli_run, cli_jump, cli_crack, cli_list, cli_show, cli_help;
+
+static inline const char *cli_text(const ur_node *object, const char *key) {
+  return ur_node_text(ur_node_get(object, key));
+}
+
+static inline bool cli_holds(const ur_node *object, const char *key) {
+  return strcmp(cli_text(object, key), "true") == 0;
+}
+
+// arguments.c
+
+typedef struct {
+  bool json, help;
+  int input_error; // The errno from reading standard input, or 0.
+} cli_request;
+
+// Sets the query's options from the words after the command, which `command` describes, as the
+// command "help" does. The words end at NULL. The library judges them.
+cli_request cli_read_arguments(ur_query *query, const ur_node *command, char **words);
+
+// help.c
+
+void cli_print_usage(const ur_node *command);
+
+// values.c
+
+// Arrays as [1,2], structs as {x=1,y=2}.
+void cli_print_value(const ur_node *value);
+
+// As --state takes it: "a=1,b=2".
+void cli_print_state(const ur_node *state);
+
+// diagnostics.c
+
+void cli_print_error(const ur_diagnostic *error);
+void cli_print_warning(void *unused, const ur_diagnostic *warning);
+
+// json.c
+
+// Writes an answer while it grows. Zero-initialise.
+typedef struct {
+  size_t members, items; // Written so far.
+} cli_json;
+
+void cli_json_result(cli_json *json, const ur_node *answer, const ur_node *item);
+void cli_json_finish(cli_json *json, const ur_node *answer);
+
+// The document for a failure that has no answer. Neither text may need escapes.
+void cli_json_failure(const char *kind, const char *message);
+
+// interrupt.c
+
+enum { CLI_EXIT_INTERRUPTED = 130 };
+
+void cli_catch_interrupts(void);
+bool cli_interrupted(void);
+
+#endif

@@ -1,0 +1,24 @@
+// Ctrl-C asks the work to stop. A second one, or a wait without an answer, ends the process.
+#include <signal.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+enum { GRACE_SECONDS = 2 };
+
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number) {
+  if (interrupted || number == SIGALRM)
+    _exit(CLI_EXIT_INTERRUPTED);
+  interrupted = 1;
+  signal(SIGALRM, on_signal);
+  alarm(GRACE_SECONDS);
+}
+
+void cli_catch_interrupts(void) {
+  struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+  sigaction(SIGINT, &action, NULL);
+}
+
+bool cli_interrupted(void) { return interrupted; }

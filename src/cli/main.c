@@ -1,0 +1,116 @@
+// unroll's command line: reads the arguments, asks the library, prints the answer.
+#include <errno.h>
+
+#include "cli.h"
+
+enum { EXIT_ANSWERED, EXIT_NO, EXIT_BAD_INPUT, EXIT_GAVE_UP };
+
+static const cli_view *const views[] = {&cli_run,  &cli_jump, &cli_crack,
+                                        &cli_list, &cli_show, &cli_help};
+
+typedef struct {
+  const ur_query *query;
+  const cli_view *view; // NULL for JSON.
+  cli_json json;
+  size_t results;
+} printer;
+
+static int exit_code(ur_status status) {
+  switch (status) {
+  case UR_OK: return EXIT_ANSWERED;
+  case UR_NO: return EXIT_NO;
+  case UR_ERR_BUDGET:
+  case UR_ERR_LIMIT: return EXIT_GAVE_UP;
+  case UR_ERR_CANCELLED: return CLI_EXIT_INTERRUPTED;
+  default: return EXIT_BAD_INPUT;
+  }
+}
+
+// Reports a failure of the front end's own.
+static int fail(bool json, const char *what, int error) {
+  char message[256];
+  snprintf(message, sizeof message, "%s: %s", what, strerror(error));
+  if (json)
+    cli_json_failure(error == ENOMEM ? "memory" : "system", message);
+  cli_print_error(&(ur_diagnostic){.message = message, .hint = "", .file = "", .excerpt = ""});
+  return EXIT_BAD_INPUT;
+}
+
+static const cli_view *find_view(const char *command) {
+  for (size_t i = 0; i < sizeof views / sizeof views[0]; i++)
+    if (strcmp(views[i]->command, command) == 0)
+      return views[i];
+  return &cli_help; // It prints nothing for the error that follows.
+}
+
+static bool proceed(void *unused, const ur_progress *progress) {
+  (void)unused;
+  (void)progress;
+  return !cli_interrupted();
+}
+
+static bool print_result(void *context, const ur_node *item) {
+  printer *out = context;
+  if (out->view)
+    out->view->result(item, ur_query_answer(out->query), out->results++);
+  else
+    cli_json_result(&out->json, ur_query_answer(out->query), item);
+  return !cli_interrupted() && !ferror(stdout);
+}
+
+static int ask(ur_query *query, const char *command, bool json) {
+  printer out = {.query = query, .view = json ? NULL : find_view(command)};
+  ur_query_on_warning(query, cli_print_warning, NULL);
+  ur_query_on_progress(query, proceed, NULL);
+  if (!out.view || out.view->result)
+    ur_query_on_result(query, print_result, &out);
+  ur_status status = ur_query_ask(query, command);
+  const ur_node *answer = ur_query_answer(query);
+  if (!answer)
+    return fail(json && !out.json.members, "cannot answer", ENOMEM);
+  if (!out.view)
+    cli_json_finish(&out.json, answer);
+  else if (out.view->answer)
+    out.view->answer(answer);
+  if (ur_query_error(query) && !ferror(stdout))
+    cli_print_error(ur_query_error(query));
+  return exit_code(status);
+}
+
+// `help` is a spare query, which finds out what options the command takes.
+static int run(ur_query *query, ur_query *help, const char *command, char **words) {
+  ur_query_set(help, "command", command);
+  if (ur_query_ask(help, "help") == UR_ERR_MEMORY)
+    return fail(false, "cannot start", ENOMEM);
+  const ur_node *described = ur_node_at(ur_node_get(ur_query_answer(help), "commands"), 0);
+  cli_request request = cli_read_arguments(query, described, words);
+  if (request.help && described)
+    return ask(help, "help", request.json);
+  if (request.input_error)
+    return fail(request.json, "cannot read standard input", request.input_error);
+  cli_catch_interrupts();
+  return ask(query, command, request.json);
+}
+
+static int dispatch(char **words) {
+  const char *command = *words ? *words++ : "help";
+  if (strcmp(command, "--version") == 0) {
+    printf("unroll %s\n", ur_version());
+    return EXIT_ANSWERED;
+  }
+  if (strcmp(command, "--help") == 0 || strcmp(command, "-h") == 0)
+    command = "help";
+  ur_query *query = ur_query_new();
+  ur_query *help = ur_query_new();
+  int code = query && help ? run(query, help, command, words) : fail(false, "cannot start", ENOMEM);
+  ur_query_free(query);
+  ur_query_free(help);
+  return code;
+}
+
+int main(int argc, char **argv) {
+  int code = dispatch(argv + (argc > 0));
+  if (fflush(stdout) != 0 || ferror(stdout))
+    return fail(false, "cannot write to standard output", errno);
+  return code;
+}
