@@ -13,3 +13,13 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endforeach()
+
+# Each cli/test_NAME.py tests the built programs from outside, as cli_NAME.
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS cli_tests)
+  get_filename_component(name "${script}" NAME_WE)
+  string(REPLACE "test_" "cli_" name "${name}")
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B "${script}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "UNROLL=$<TARGET_FILE:unroll>")
+endforeach()

@@ -44,7 +44,7 @@ static const ur_option run_options[] = {
 static const char *const run_examples[] = {
   "run java 'nextInt(6)' --seed 42 -n 10",
   "run java 'nextDouble()' --state 0x5deece66d --skip -1000",
-  "run minecraft --seed 42 --against lamps.txt --of 'dropper(8) == 7'",
+  "run minecraft --seed 81985529216486 --against lamps.txt --of 'dropper(8) == 7'",
   NULL,
 };
 

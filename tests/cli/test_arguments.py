@@ -1,0 +1,143 @@
+"""What all commands share: flags, help, diagnostics, streams and signals."""
+
+import json
+import os
+import pty
+import shlex
+import shutil
+import signal
+import subprocess
+import unittest
+
+from harness import BINARY, ROOT, TIMEOUT, CliTest
+
+
+class Flags(CliTest):
+    def test_every_spelling_of_a_flag(self):
+        for words in (["-n", "2"], ["-n2"], ["-n=2"], ["-n", "0b10"]):
+            self.assertEqual(self.answer("run", "java", "7", *words)["values"], [7, 7])
+        for words in (["--seed", "-5"], ["--seed=-5"]):
+            state = self.answer("run", *words, "java", "0")["state"]
+            self.assertEqual(state, {"seed": str((-5 ^ 0x5DEECE66D) % 2**48)})
+
+    def test_an_expression_may_start_with_a_dash(self):
+        self.assertEqual(self.answer("run", "java", "-5")["values"], [-5])
+        self.assertEqual(self.answer("run", "java", "-nextInt(1)-1")["values"], [-1])
+        model = self.write("m.roll", "int n = 4;")
+        self.assertEqual(self.unroll("run", model, "--", "--n").stdout, "3\n")
+
+    def test_mistakes(self):
+        for words, saying in (
+            ("crak java", "did you mean 'crack'"),
+            ("run java 1 --sede 1", "did you mean --seed"),
+            ("run java 1 --by 1", "run has no option --by"),
+            ("run java 1 --seed", "--seed needs a value"),
+            ("run java 1 -n 1 -n 2", "-n is given twice"),
+            ("run java 1 -n -1", "-n is -1"),
+            ("run java 1 + 2", "no use for the argument '+'"),
+            ("run java 1 --radix 7", "2, 8, 10 or 16"),
+            ("run", "needs MODEL"),
+            ("run jaav 1", "java"),
+            ("run missing.roll 1", "missing.roll"),
+            ("crack java --force=no", "--force takes no value"),
+        ):
+            with self.subTest(words):
+                self.refused(*words.split(), saying=saying)
+
+    def test_json_survives_any_bytes(self):
+        error = self.answer('a"\\\udcff\u00e9', code=2)["error"]
+        self.assertIn('a"\\\ufffd\u00e9', error["message"])
+
+
+class Help(CliTest):
+    def test_version(self):
+        version = self.answer("list")["version"]
+        self.assertEqual(self.unroll("--version").stdout, f"unroll {version}\n")
+
+    def test_every_command_has_help_whose_examples_run(self):
+        shutil.copy(ROOT / "examples" / "lamps.txt", self.folder)
+        for command in self.answer("help")["commands"]:
+            self.assertIn(command["summary"], self.unroll().stdout)
+            usage = self.unroll(command["name"], "--help").stdout
+            for option in command["options"]:
+                self.assertIn(option["help"], usage)
+            for example in command["examples"]:
+                with self.subTest(example):
+                    self.assertIn(example, usage)
+                    self.unroll(*shlex.split(example.split(" > m")[0]))
+
+    def test_every_option_is_in_the_manual(self):
+        folder = ROOT / "docs" / "commands"
+        for command in self.answer("help")["commands"]:
+            pages = [folder / "common.md", *folder.glob(command["name"] + ".md")]
+            text = "".join(page.read_text(encoding="utf-8") for page in pages)
+            for option in command["options"]:
+                self.assertRegex(text, f"`--?{option['name']}[ `]")
+
+    def test_list_and_show(self):
+        models = self.answer("list")["models"]
+        files = sorted((ROOT / "library").glob("*.roll"), key=lambda path: path.stem)
+        self.assertEqual([m["name"] for m in models], [path.stem for path in files])
+        for model, path in zip(models, files):
+            source = path.read_text(encoding="utf-8")
+            self.assertTrue(source.startswith(f"// {model['summary']}\n"))
+            self.assertRegex(model["standing"], "^(Checked against|Unverified):")
+            self.assertIn(model["summary"], self.unroll("list").stdout)
+            self.assertEqual(self.unroll("show", path.stem).stdout, source)
+            self.assertEqual(self.answer("show", path)["source"], source)
+
+
+class Streams(CliTest):
+    def test_a_diagnostic_points_at_its_place(self):
+        model = self.write("m.roll", "int gold;\nint f() { return glod; }\n")
+        done = self.unroll("run", model, "f()", code=2)
+        lines = done.stderr.splitlines()
+        self.assertTrue(lines[0].startswith("m.roll:2:18: error: "), lines[0])
+        self.assertEqual(lines[2].index("^~~~"), lines[1].index("glod"))
+        self.assertIn("gold", lines[3])
+        self.assertEqual(done.stdout, "")
+        error = self.answer("run", model, "f()", code=2)["error"]
+        self.assertEqual(
+            [error[key] for key in ("kind", "file", "line", "column")],
+            ["input", "m.roll", 2, 18],
+        )
+
+    def test_colour_only_on_a_terminal_that_wants_it(self):
+        self.assertNotIn("\033", self.unroll("nonsense", code=2).stderr)
+        for no_colour, coloured in (("", True), ("1", False)):
+            ours, theirs = pty.openpty()
+            variables = {**os.environ, "TERM": "xterm", "NO_COLOR": no_colour}
+            self.unroll("nonsense", code=2, stderr=theirs, env=variables)
+            self.assertEqual(b"\033" in os.read(ours, 4096), coloured)
+            os.close(ours)
+            os.close(theirs)
+
+    def test_standard_input(self):
+        source = "int f() { return 3; }".encode("utf-16")
+        self.assertEqual(self.answer("run", "-", "f()", stdin=source)["values"], [3])
+        state = self.answer("run", "java", "0", "--state", "@-", stdin=b'{"seed": 9}')
+        self.assertEqual(state["state"], {"seed": "9"})
+
+    @unittest.skipUnless(os.path.exists("/dev/full"), "needs a full device")
+    def test_a_failed_write_is_an_error(self):
+        for words in ("--version", "run java 1", "run java 1 -n 1e15 --json"):
+            with open("/dev/full", "wb") as full:
+                done = self.unroll(*words.split(), code=2, stdout=full)
+            self.assertIn("No space left", done.stderr)
+
+    def test_ctrl_c_leaves_a_whole_document(self):
+        with subprocess.Popen(
+            [BINARY, "run", "java", "1", "-n", "1e15", "--json"],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+        ) as process:
+            start = process.stdout.read(1)
+            process.send_signal(signal.SIGINT)
+            rest = process.communicate(timeout=TIMEOUT)[0]
+        self.assertEqual(process.returncode, 130)
+        self.assertEqual(json.loads(start + rest)["error"]["kind"], "cancelled")
+
+
+if __name__ == "__main__":
+    unittest.main()
