@@ -79,7 +79,9 @@ static ur_status try_range(ur_affine_cell *cell, const ur_step *step, ur_range *
 static ur_status find_range(ur_affine_cell *cell, const ur_step *step, ur_range *ranges,
                             size_t index, const ur_step_terms *whole, ur_diag *diag) {
   ur_status status = UR_NO;
-  if (ur_step_variable(step, cell->address)->has_range)
+  if (index > 0 && !whole->always_ends) // The ranges of the cells before it may be enough.
+    status = try_range(cell, step, ranges, index, ranges[index], 0, diag);
+  if (status == UR_NO && ur_step_variable(step, cell->address)->has_range)
     status =
         try_range(cell, step, ranges, index, ur_step_declared_range(step, cell->address), 0, diag);
   ur_u128 moduli[UR_MAX_MODULI];

@@ -46,6 +46,7 @@ static ur_status trace_cells(ur_step_terms *terms, ur_tracer *tracer, const ur_s
   UR_TRY(ur_trace(&result, tracer, step->expr, diag));
   for (size_t i = 0; i < step->moving.count; i++)
     terms->after[i] = ur_tracer_cell(tracer, step->moving.items[i]);
+  terms->stopped = tracer->stopped;
   terms->always_ends = tracer->stopped == UR_FALSE && graph->loops.count == loops;
   return ur_graph_check(graph, diag);
 }
@@ -73,7 +74,7 @@ void ur_step_terms_release(ur_step_terms *terms) {
   free(terms->before);
 }
 
-// Marks each term that a node, a table, a loop or another cell takes.
+// Marks each term that a node, a table, a loop, an error or another cell depends on.
 static void mark_used(bool *used, const ur_step_terms *terms, size_t count) {
   const ur_graph *graph = &terms->graph;
   for (size_t i = 0; i < graph->nodes.count; i++) {
@@ -82,6 +83,9 @@ static void mark_used(bool *used, const ur_step_terms *terms, size_t count) {
   }
   for (size_t i = 0; i < graph->elements.count; i++)
     used[graph->elements.items[i]] = true;
+  used[terms->stopped] = true;
+  for (size_t i = 0; i < graph->loops.count; i++)
+    used[graph->loops.items[i].entered] = used[graph->loops.items[i].again] = true;
   for (size_t i = 0; i < graph->loop_variables.count; i++) {
     const ur_loop_variable *variable = &graph->loop_variables.items[i];
     used[variable->initial] = used[variable->next] = true;
@@ -104,8 +108,7 @@ static ur_status sort_cells(ur_step *step, const ur_step_terms *terms, ur_diag *
   for (size_t i = 0; i < step->moving.count; i++) {
     uint32_t address = step->moving.items[i];
     bool is_state = address < step->program->state_end;
-    // A bool can be a loop's condition, or `stopped`, with no node to show for it.
-    bool is_used = used[terms->before[i]] || step->program->cell_types[address].kind == UR_BOOL;
+    bool is_used = used[terms->before[i]];
     if (terms->after[i] != terms->before[i] && (is_state || is_used)) {
       step->moving.items[kept++] = address;
       step->moving_state += is_state;

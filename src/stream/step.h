@@ -34,7 +34,8 @@ ur_range ur_step_declared_range(const ur_step *step, uint32_t address);
 typedef struct {
   ur_graph graph;
   ur_term *before, *after; // One for each moving cell.
-  bool always_ends;        // It is proved to meet no error and no endless loop.
+  ur_term stopped;
+  bool always_ends; // It is proved to meet no error and no endless loop.
 } ur_step_terms;
 
 // Traces the step with each moving cell unknown, within `ranges` unless that is NULL. UR_NO when it
