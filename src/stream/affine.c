@@ -43,10 +43,6 @@ typedef struct {
   size_t count; // Anything over UR_MAX_PREIMAGES is too many.
 } progression;
 
-static ur_range intersect(ur_range a, ur_range b) {
-  return (ur_range){a.low > b.low ? a.low : b.low, a.high < b.high ? a.high : b.high};
-}
-
 // m / divisor, where either may be 2^128.
 static ur_u128 divide_modulus(ur_u128 m, ur_u128 divisor) {
   return divisor ? (m - divisor) / divisor + 1 : 1;
@@ -56,9 +52,9 @@ static ur_u128 divide_modulus(ur_u128 m, ur_u128 divisor) {
 // solution in every m / g, or none.
 static progression find_preimages(const ur_step *step, const ur_affine_cell *cell, ur_value value,
                                   ur_u128 steps) {
-  ur_range keys = intersect(cell->domain, ur_step_declared_range(step, cell->address));
+  ur_range keys = ur_shared_keys(cell->domain, ur_step_declared_range(step, cell->address));
   if (!ur_step_variable(step, cell->address)->has_range)
-    keys = intersect(keys, cell->window);
+    keys = ur_shared_keys(keys, cell->window);
   ur_u128 m = cell->modulus;
   ur_affine map = ur_affine_power(cell->map, steps, m);
   ur_u128 b = ur_mod_sub(ur_residue(cell->type, value, m),

@@ -147,11 +147,37 @@ void ur_linear_read_choice(ur_reading *out, const ur_linear *linear, const ur_no
     *out = yes.is_possible ? yes.reading : no.reading;
     return;
   }
-  ur_range a = yes.reading.range;
-  ur_range b = no.reading.range;
-  out->range = (ur_range){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+  out->range = ur_range_hull(yes.reading.range, no.reading.range);
   if (agrees(&yes, &no, linear->modulus))
     out->value = no.reading.value;
   else if (agrees(&no, &yes, linear->modulus))
     out->value = yes.reading.value;
+}
+
+static bool read_corrected_side(side *out, const ur_linear *linear, ur_term term, ur_range keys,
+                                ur_value addend) {
+  ur_scalar type = ur_node_of(linear->graph, term)->type;
+  ur_spread spread;
+  ur_linear_spread_of(&spread, linear, term, false);
+  out->is_pinned = false;
+  out->reading.range = ur_full_range(type);
+  if (!ur_spread_narrow(&spread, type, keys, linear->modulus))
+    return false;
+  spread.base += addend;
+  return ur_linear_settle(&out->reading, &spread, type, linear->modulus);
+}
+
+bool ur_linear_read_correction(ur_reading *out, const ur_linear *linear, ur_term term,
+                               ur_value addend) {
+  ur_scalar type = ur_node_of(linear->graph, term)->type;
+  ur_u128 zero = ur_key(type, 0);
+  side yes;
+  side no;
+  if (!read_corrected_side(&yes, linear, term, (ur_range){0, zero - 1}, addend) ||
+      !read_corrected_side(&no, linear, term, (ur_range){zero, ur_mask(type.bits)}, 0))
+    return false;
+  out->range = ur_range_hull(yes.reading.range, no.reading.range);
+  if (agrees(&yes, &no, linear->modulus))
+    out->value = no.reading.value;
+  return true;
 }

@@ -80,6 +80,14 @@ void ur_spread_scale(ur_spread *spread, ur_u128 factor, ur_u128 m) {
   ur_form_scale(&spread->offset, ur_mod(factor, m), m);
 }
 
+void ur_spread_multiply(ur_spread *spread, ur_scalar type, ur_value factor, ur_u128 m) {
+  if (type.kind == UR_SIGNED && (factor & ur_sign_bit(type))) {
+    ur_spread_negate(spread, m);
+    factor = -factor;
+  }
+  ur_spread_scale(spread, factor & ur_mask(type.bits), m);
+}
+
 bool ur_spread_narrow(ur_spread *spread, ur_scalar type, ur_range keys, ur_u128 m) {
   ur_u128 mask = ur_mask(type.bits);
   if (spread->unbounded || spread->width > mask)

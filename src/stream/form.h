@@ -43,6 +43,11 @@ static inline ur_u128 ur_residue(ur_scalar type, ur_value value, ur_u128 m) {
   return type.kind == UR_SIGNED ? ur_mod_signed(ur_as_integer(type, value), m) : ur_mod(value, m);
 }
 
+// Runs backwards when they share no key.
+static inline ur_range ur_shared_keys(ur_range a, ur_range b) {
+  return (ur_range){a.low > b.low ? a.low : b.low, a.high < b.high ? a.high : b.high};
+}
+
 // 2^bits modulo m, for 0 to 128 bits.
 static inline ur_u128 ur_mod_two_to(unsigned bits, ur_u128 m) {
   return ur_mod_add(ur_mod(ur_mask(bits), m), 1, m);
@@ -62,6 +67,8 @@ typedef struct {
 void ur_spread_add(ur_spread *spread, const ur_spread *other, ur_u128 m);
 void ur_spread_negate(ur_spread *spread, ur_u128 m);
 void ur_spread_scale(ur_spread *spread, ur_u128 factor, ur_u128 m);
+// The same for a factor of this type, which may be negative.
+void ur_spread_multiply(ur_spread *spread, ur_scalar type, ur_value factor, ur_u128 m);
 // Keeps the part whose keys in `type` can lie in `keys`. False when there is none.
 bool ur_spread_narrow(ur_spread *spread, ur_scalar type, ur_range keys, ur_u128 m);
 // Whether it stays clear of the type's ends, so that its value is that of `base` plus d.

@@ -58,12 +58,8 @@ bool ur_linear_settle(ur_reading *out, const ur_spread *spread, ur_scalar type, 
   ur_form_add(&out->value, &spread->offset, 1, m);
   if (!ur_spread_fits(spread, type))
     return false;
-  out->range = (ur_range){first, first + spread->width};
+  out->range = ur_shared_keys(out->range, (ur_range){first, first + spread->width});
   return true;
-}
-
-static bool can_be_negative(ur_scalar type, ur_range range) {
-  return type.kind == UR_SIGNED && range.low < ur_sign_bit(type);
 }
 
 static bool keeps_value(const ur_linear *linear, const ur_node *cast) {
@@ -74,7 +70,7 @@ static bool keeps_value(const ur_linear *linear, const ur_node *cast) {
   bool is_negative = cast->type.kind == UR_SIGNED && (least & ur_sign_bit(cast->type));
   return ur_spread_fits(&spread, cast->type) &&
          (ur_value)ur_as_integer(cast->type, least) == spread.base &&
-         is_negative == can_be_negative(from, ur_linear_range_of(linear, cast->a));
+         is_negative == ur_can_be_negative(from, ur_linear_range_of(linear, cast->a));
 }
 
 static unsigned shift_count(const ur_graph *graph, const ur_node *node) {
@@ -147,7 +143,7 @@ static void add_quotient(ur_form *form, const ur_linear *linear, ur_term term, u
   const ur_graph *graph = linear->graph;
   ur_scalar type = ur_node_of(graph, term)->type;
   ur_range range = ur_linear_range_of(linear, term);
-  if (!can_be_negative(type, range)) {
+  if (!ur_can_be_negative(type, range)) {
     if (ur_from_key(type, range.high) < divisor)
       return;
     if (ur_is_power_of_two(divisor)) {
@@ -165,7 +161,7 @@ static void add_quotient(ur_form *form, const ur_linear *linear, ur_term term, u
 static void read_division(ur_form *out, const ur_linear *linear, const ur_node *node) {
   ur_u128 m = linear->modulus;
   ur_value divisor = ur_constant_of(linear->graph, node->b);
-  if (!divisor || can_be_negative(node->type, ur_linear_range_of(linear, node->b)))
+  if (!divisor || ur_can_be_negative(node->type, ur_linear_range_of(linear, node->b)))
     return;
   if (node->op == UR_OP_DIV) {
     ur_form_set(out, 0);
@@ -191,15 +187,6 @@ static void read_mask(ur_form *out, const ur_linear *linear, const ur_node *node
   }
 }
 
-// Without `exact`, a large unsigned factor counts as a small negative one.
-static void multiply(ur_spread *spread, ur_scalar type, ur_value factor, bool exact, ur_u128 m) {
-  if ((factor & ur_sign_bit(type)) && (type.kind == UR_SIGNED || !exact)) {
-    ur_spread_negate(spread, m);
-    factor = -factor & ur_mask(type.bits);
-  }
-  ur_spread_scale(spread, factor, m);
-}
-
 // The result of a sum, a product with a constant or a cast, before it wraps. False for other terms.
 static bool spread_result(ur_spread *out, const ur_linear *linear, ur_term term, bool exact) {
   const ur_graph *graph = linear->graph;
@@ -208,7 +195,9 @@ static bool spread_result(ur_spread *out, const ur_linear *linear, ur_term term,
   bool widens = node->type.bits > ur_node_of(graph, node->a)->type.bits;
   ur_linear_spread_of(out, linear, node->a, exact || widens);
   if (ur_is_op_with(graph, term, UR_OP_MUL)) {
-    multiply(out, node->type, ur_constant_of(graph, node->b), exact, m);
+    // A large unsigned factor is more often meant as a small negative one.
+    ur_scalar factor_type = exact ? node->type : UR_INT_TYPE(node->type.bits);
+    ur_spread_multiply(out, factor_type, ur_constant_of(graph, node->b), m);
   } else if (ur_is_op_with(graph, term, UR_OP_SHL)) {
     ur_spread_scale(out, (ur_u128)1 << shift_count(graph, node), m);
   } else if (node->op == UR_OP_NEG || node->op == UR_OP_NOT) {
@@ -261,7 +250,7 @@ static bool read_operation(ur_reading *out, ur_spread *spread, const ur_linear *
   } else if (ur_is_op_with(graph, term, UR_OP_SHR)) {
     ur_form_set(&out->value, 0);
     add_shifted(&out->value, linear, node->a, shift_count(graph, node), 1, MAX_PEELING);
-  } else {
+  } else if (!ur_linear_read_idiom(out, linear, node)) {
     return read_arithmetic(out, spread, linear, term);
   }
   return false;
@@ -341,8 +330,8 @@ static ur_value possible_ones(const ur_linear *linear, ur_term term) {
 static ur_value ones_in_range(ur_scalar type, ur_range range) {
   if (range.low == range.high)
     return ur_from_key(type, range.low);
-  return ur_mask(can_be_negative(type, range) ? type.bits
-                                              : ur_bit_length(ur_from_key(type, range.high)));
+  return ur_mask(ur_can_be_negative(type, range) ? type.bits
+                                                 : ur_bit_length(ur_from_key(type, range.high)));
 }
 
 // Makes the best of what the rules gave.
@@ -350,8 +339,7 @@ static void finish_reading(ur_reading *reading, const ur_linear *linear, ur_term
   const ur_node *node = ur_node_of(linear->graph, term);
   ur_u128 m = linear->modulus;
   ur_range *range = &reading->range;
-  range->low = range->low > node->range.low ? range->low : node->range.low;
-  range->high = range->high < node->range.high ? range->high : node->range.high;
+  *range = ur_shared_keys(*range, node->range);
   for (unsigned i = 0; i < UR_MAX_ATOMS && cancel_some_pair(&reading->value, linear); i++)
     continue;
   if (term == linear->x) {

@@ -4,6 +4,7 @@
 
 #include "stream/form.h"
 #include "stream/linear.h"
+#include "term/range.h"
 
 // What is known of an integer term.
 typedef struct {
@@ -46,14 +47,24 @@ void ur_linear_value_of(ur_form *out, const ur_linear *linear, ur_term term);
 // With `exact`, the spread gives the term's value itself, in any wider type too. Otherwise it may
 // be that of the arithmetic before it wrapped.
 void ur_linear_spread_of(ur_spread *out, const ur_linear *linear, ur_term term, bool exact);
-// Sets *out to the value of `base` plus d. False, leaving the range alone, when that is right only
-// up to a multiple of 2^bits.
+// Sets *out to the value of `base` plus d, and narrows its range. False, leaving the range alone,
+// when that is right only up to a multiple of 2^bits.
 bool ur_linear_settle(ur_reading *out, const ur_spread *spread, ur_scalar type, ur_u128 m);
 
 // The integer term that a condition compares with a constant, or UR_NO_TERM.
 ur_term ur_linear_compared(const ur_graph *graph, ur_term condition);
 // Reads a CHOICE, once its sides and its compared term have been read.
 void ur_linear_read_choice(ur_reading *out, const ur_linear *linear, const ur_node *node);
+
+// Reads t < 0 ? t + addend : t, for a signed term that has been read, if nothing overflows.
+bool ur_linear_read_correction(ur_reading *out, const ur_linear *linear, ur_term term,
+                               ur_value addend);
+// Reads an operation that is one of a few idioms. It may narrow the range even when it is not.
+bool ur_linear_read_idiom(ur_reading *out, const ur_linear *linear, const ur_node *node);
+
+static inline bool ur_can_be_negative(ur_scalar type, ur_range range) {
+  return !ur_range_is_natural(type, range);
+}
 
 static inline bool ur_is_integer_term(const ur_graph *graph, ur_term term) {
   return ur_node_of(graph, term)->type.kind != UR_FLOAT;

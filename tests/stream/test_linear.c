@@ -88,6 +88,33 @@ static ur_term random_choice(maker *make, ur_term a) {
   return ur_term_choice(graph, condition, yes, random_side(make, a));
 }
 
+// A sum of two parts of one term.
+static ur_term random_idiom(maker *make, ur_term a) {
+  ur_graph *graph = &make->graph;
+  ur_scalar type = type_of(make, a);
+  unsigned bits = (unsigned)random_below(&make->random, type.bits);
+  ur_value divisor = random_constant(make, type);
+  ur_value factor = random_below(&make->random, 2) ? 1 : random_constant(make, type);
+  ur_op op = random_below(&make->random, 3) ? UR_OP_ADD : UR_OP_SUB;
+  ur_term left = a;
+  ur_term right;
+  switch (random_below(&make->random, 3)) {
+  case 0:
+    left = ur_term_with(graph, UR_OP_AND, a, ur_mask(bits));
+    right = ur_term_with(graph, UR_OP_SHR, a, bits);
+    break;
+  case 1:
+    right = with_constant(make, UR_OP_AND, ur_term_with(graph, UR_OP_SHR, a, type.bits - 1U));
+    break;
+  default:
+    left = ur_term_with(graph, UR_OP_MUL, a, factor);
+    factor = factor * divisor + random_below(&make->random, 3);
+    right = ur_term_with(graph, UR_OP_MUL, ur_term_with(graph, UR_OP_DIV, a, divisor),
+                         op == UR_OP_ADD ? -factor : factor);
+  }
+  return ur_term_op(graph, op, type, left, right);
+}
+
 static ur_term random_term(maker *make) {
   static const ur_op constant_ops[] = {UR_OP_ADD, UR_OP_MUL, UR_OP_MUL, UR_OP_AND, UR_OP_AND,
                                        UR_OP_REM, UR_OP_DIV, UR_OP_OR,  UR_OP_XOR};
@@ -96,7 +123,8 @@ static ur_term random_term(maker *make) {
   test_random *random = &make->random;
   ur_term a = recent_term(make);
   ur_scalar type = type_of(make, a);
-  switch (random_below(random, 10)) {
+  switch (random_below(random, 11)) {
+  case 7: return random_idiom(make, a);
   case 0:
   case 1: return ur_term_convert(graph, random_type(random), a);
   case 2: return random_choice(make, a);

@@ -1,9 +1,8 @@
 // Distances along affine maps, against brute force and against powers of the map.
+#include "base/list.h"
 #include "stream/orbit.h"
 #include "stream/primes.h"
 #include "support/testing.h"
-
-#define MERSENNE(bits) (((ur_u128)1 << (bits)) - 1)
 
 static ur_orbit random_orbit(test_random *random, ur_u128 m) {
   ur_orbit orbit = {{ur_mod(random_u128(random), m), ur_mod(random_u128(random), m)}, m, 0, 0};
@@ -50,11 +49,11 @@ TEST(pairs_of_small_orbits_agree_with_brute_force) {
 
 TEST(wide_orbits_arrive_no_later_than_the_steps_taken) {
   const ur_u128 moduli[] = {0,
-                            MERSENNE(64) + 1,
-                            MERSENNE(31),
-                            MERSENNE(61),
-                            MERSENNE(128),
-                            MERSENNE(89),
+                            ur_mask(64) + 1,
+                            ur_mask(31),
+                            ur_mask(61),
+                            ur_mask(128),
+                            ur_mask(89),
                             (ur_u128)1000003 * 1000003 * 999983,
                             (ur_u128)10000000000 * 10000000000};
   test_random random = {2};
@@ -80,10 +79,10 @@ TEST(a_distance_past_128_bits_is_refused) {
 
 // 2^61 - 2373 is twice a prime, plus one.
 TEST(a_hard_logarithm_is_found_when_small_and_refused_when_not) {
-  ur_orbit near = {{4, 0}, MERSENNE(61) - 2372, 1, 0};
+  ur_orbit near = {{4, 0}, ur_mask(61) - 2372, 1, 0};
   ur_orbit far = near;
   near.to = after(&near, 123456789);
-  far.to = after(&far, MERSENNE(58));
+  far.to = after(&far, ur_mask(58));
   ur_u128 distance;
   ur_diag diag;
   assert_ok(ur_orbit_distance(&distance, &near, 1, NULL, &diag), &diag);

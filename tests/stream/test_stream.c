@@ -1,6 +1,7 @@
 // Streams of generators as people write them, against plain stepping and brute force.
 #include <stdio.h>
 
+#include "base/list.h"
 #include "stream/stream.h"
 #include "support/models.h"
 
