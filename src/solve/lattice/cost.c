@@ -5,12 +5,14 @@
 #include "solve/lattice/rows.h"
 
 // Fitted to runs on one core of an AMD EPYC with AVX2.
-static const double seconds_per_solve = 2e-6;
-static const double seconds_per_node = 30e-9;
+static const double seconds_per_solve = 0.5e-6;
+static const double seconds_per_row = 200e-9;
+static const double seconds_per_node = 25e-9;
+static const double seconds_per_coordinate = 1.1e-9; // Of a node.
 static const double seconds_per_point = 10e-9;
 static const double height_ratio = 1.035; // From one vector of a reduced basis to the next.
 
-double ur_forecast_row_seconds(unsigned size) { return 1e-6 + 20e-9 * size * size; }
+double ur_forecast_row_seconds(unsigned size) { return 0.5e-6 + 22e-9 * size * size; }
 
 static double at_least_one(double count) { return count > 1 ? count : 1; }
 
@@ -37,7 +39,8 @@ static void forecast(ur_tree_forecast *out, const double *heights, unsigned size
   }
   out->points = at_least_one(points) * lifts;
   out->nodes = branches + out->points;
-  out->seconds = branches * seconds_per_node + out->points * seconds_per_point;
+  out->seconds = branches * (seconds_per_node + size * seconds_per_coordinate) +
+                 out->points * seconds_per_point;
 }
 
 void ur_forecast_tree(ur_tree_forecast *out, const ur_basis *basis) {
@@ -86,7 +89,7 @@ ur_lattice_cost ur_lattice_estimate(const ur_lattice_problem *problem) {
       rank_row(best, &count, row);
   }
 
-  double preparation = seconds_per_solve + 100e-9 * (double)problem->row_count;
+  double preparation = seconds_per_solve + seconds_per_row * (double)problem->row_count;
   ur_lattice_cost cheapest = {0, whole, preparation + whole * seconds_per_point};
   double bits = log2(whole);
   for (unsigned size = 1; size <= count && preparation < cheapest.seconds; size++) {

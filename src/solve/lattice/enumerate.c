@@ -6,7 +6,7 @@
 
 #include "solve/lattice/cost.h"
 #include "solve/lattice/line.h"
-#include "solve/lattice/vector.h"
+#include "solve/lattice/separate.h"
 
 enum { TASK_NODES = 2000 };
 
@@ -23,19 +23,22 @@ typedef struct {
   double inverse_height[UR_BASIS_LIMIT];
   double taxicab[UR_BASIS_LIMIT];       // Of each direction.
   double inverse_first[UR_BASIS_LIMIT]; // Of the first direction's coordinates.
+  bool crowded;
+  ur_separator separator; // Only if crowded.
 } tree;
 
 // The choice of a multiple for one vector.
 typedef struct {
   _Alignas(32) double fixed[UR_BASIS_LIMIT]; // w, from the later vectors.
-  double along[UR_BASIS_LIMIT];              // The offset along this and the earlier directions.
-  double square, taxicab;                    // Of w.
+  double point[UR_BASIS_LIMIT]; // An offset with that w near the cube, if the tree is crowded.
+  double along[UR_BASIS_LIMIT]; // The offset along this and the earlier directions.
+  double square, taxicab;       // Of w.
   // The multiple is nearest + step. They are kept apart since the sum may not fit a double.
   double nearest, step;
   double miss;    // The offset along this direction at `nearest`.
   double next[2]; // The next step down and up.
   bool open[2];   // Whether steps that way may still hold solutions.
-  unsigned side;
+  unsigned side;  // Of the present step.
 } level;
 
 static ur_u128 tag_of_line(const tree *self, const level *levels, double first) {
@@ -83,9 +86,9 @@ UR_INLINE void search_line(ur_walker *walker, const tree *self, const level *lev
 UR_INLINE void open_level(const tree *self, level *here, unsigned k) {
   here->nearest = -rint(here->along[k] * self->inverse_height[k]);
   here->miss = here->along[k] + here->nearest * ur_basis_height(self->basis, k);
-  here->side = here->miss >= 0;
-  here->next[0] = here->side ? -1 : 0;
-  here->next[1] = here->side ? 0 : 1;
+  here->side = here->miss < 0; // So that the other side, which has step 0, goes first.
+  here->next[0] = here->side ? 0 : -1;
+  here->next[1] = here->side ? 1 : 0;
   here->open[0] = here->open[1] = true;
 }
 
@@ -111,23 +114,45 @@ UR_INLINE bool may_reach_cube(const tree *self, level *child, const level *paren
 
 // Moves level k to its next multiple that may hold a solution, from the centre outwards, so that
 // a box full of solutions yields some at once.
-UR_INLINE bool next_child(const tree *self, level *levels, unsigned k) {
-  level *here = &levels[k];
+UR_INLINE bool next_child(const tree *self, level *here, unsigned k) {
   const ur_basis_vector *vector = &self->basis->vectors[k];
-  while (here->open[here->side]) {
-    unsigned side = here->side;
+  while (here->open[0] || here->open[1]) {
+    unsigned side = here->open[!here->side] ? !here->side : here->side;
+    here->side = side;
     here->step = here->next[side];
     here->next[side] += side ? 1 : -1;
-    bool alive =
-        may_reach_cube(self, here - 1, here, k, here->miss + here->step * vector->along[k]);
-    here->open[side] = alive;
-    here->side = here->open[!side] ? !side : side;
-    if (alive) {
+    if (may_reach_cube(self, here - 1, here, k, here->miss + here->step * vector->along[k])) {
       ur_vector_add(here[-1].along, here->along, here->nearest + here->step, vector->along, k);
       return true;
     }
+    here->open[side] = false;
   }
   return false;
+}
+
+// Whether the separator rules out the child. Its proof is linear in the step, so it also rules out
+// all later steps on this side, or a stretch of them.
+UR_INLINE bool is_separated(const tree *self, level *here, unsigned k) {
+  unsigned n = self->basis->size;
+  const double *direction = ur_basis_direction(self->basis, k);
+  double offset = here->miss + here->step * ur_basis_height(self->basis, k);
+  double shift = offset - ur_vector_dot(here->point, direction, n);
+  level *child = here - 1;
+  ur_vector_add(child->point, here->point, shift, direction, n);
+  _Alignas(32) double proof[UR_BASIS_LIMIT];
+  double gap = ur_separate(&self->separator, proof, child->point, child->fixed, k);
+  if (gap <= 0)
+    return false;
+  double outwards = here->side ? 1 : -1;
+  double closing = -outwards * ur_vector_dot(proof, direction, n);
+  if (closing * n < gap) { // The cube ends before the gap can close.
+    here->open[here->side] = false;
+    return true;
+  }
+  double doomed = floor(gap / closing * self->inverse_height[k]);
+  double countable = fmax(0, 0x1p50 - fabs(here->next[here->side]));
+  here->next[here->side] += outwards * fmin(doomed, countable);
+  return true;
 }
 
 UR_VECTORISED static void walk_levels(ur_walker *walker, const tree *self, level *levels) {
@@ -139,11 +164,17 @@ UR_VECTORISED static void walk_levels(ur_walker *walker, const tree *self, level
   }
   open_level(self, &levels[k], k);
   while (k < n && !walker->stopped) {
-    if (!next_child(self, levels, k)) {
+    if (!next_child(self, &levels[k], k)) {
       k++;
       continue;
     }
     ur_walker_tick(walker);
+    if (self->crowded) {
+      if (walker->nodes >= 64) // These nodes are slow.
+        ur_walker_check_in(walker);
+      if (is_separated(self, &levels[k], k))
+        continue;
+    }
     if (k == self->task_level && !ur_walker_claim(walker))
       continue;
     if (k == 1) {
@@ -162,7 +193,7 @@ static void walk(ur_walker *walker, const void *context) {
     search_lifts(walker, self, (ur_line){0});
     return;
   }
-  level levels[n]; // At most 70 KB.
+  level levels[n]; // At most 104 KB.
   levels[n - 1] = (level){0};
   memcpy(levels[n - 1].along, self->target->along, sizeof self->target->along);
   walk_levels(walker, self, levels);
@@ -177,6 +208,11 @@ static unsigned task_level(const ur_tree_forecast *forecast, unsigned size) {
     below += forecast->width[k];
   }
   return chosen;
+}
+
+// Whether a node may hide a vast number of others.
+static bool is_crowded(const ur_basis *basis, const ur_tree_forecast *forecast) {
+  return basis->size > 1 && (forecast->points > 0x1p40 || ur_basis_height(basis, 1) < 0x1p-8);
 }
 
 static void plant(tree *self) {
@@ -222,5 +258,10 @@ ur_status ur_enumerate(double *nodes, const ur_basis *basis, const ur_target *ta
   tree self = {.basis = basis, .target = target, .filter = filter};
   self.task_level = task_level(&forecast, basis->size);
   plant(&self);
-  return ur_crew_run(nodes, walk, &self, sink, forecast.nodes, diag);
+  self.crowded = is_crowded(basis, &forecast);
+  if (self.crowded && !ur_separator_init(&self.separator, basis, target->error))
+    return ur_fail_memory(diag);
+  ur_status status = ur_crew_run(nodes, walk, &self, sink, forecast.nodes, diag);
+  ur_separator_free(&self.separator);
+  return status;
 }

@@ -17,9 +17,10 @@
 #define UR_INLINE static inline __attribute__((always_inline))
 
 typedef double ur_quad __attribute__((vector_size(32), aligned(8), may_alias));
-typedef int64_t ur_quad_bits __attribute__((vector_size(32), aligned(8), may_alias));
+typedef uint64_t ur_quad_bits __attribute__((vector_size(32), aligned(8), may_alias));
 
-#define UR_QUAD_ABS(quad) ((ur_quad)((ur_quad_bits)(quad)&INT64_MAX))
+#define UR_MAGNITUDE_BITS (UINT64_MAX >> 1)
+#define UR_QUAD_ABS(quad) ((ur_quad)((ur_quad_bits)(quad)&UR_MAGNITUDE_BITS))
 #define UR_QUAD_SUM(quad) (((quad)[0] + (quad)[2]) + ((quad)[1] + (quad)[3]))
 
 UR_INLINE unsigned ur_vector_room(unsigned length) { return (length + 3) & ~3U; }
