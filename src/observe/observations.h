@@ -34,6 +34,13 @@ static inline bool ur_entry_accepts(const ur_entry *entry, ur_value value) {
          ur_range_has(entry->keys, ur_key(entry->expr->type->scalar, value)) != entry->excluded;
 }
 
+// Whether two entries say the same, wherever they stand.
+static inline bool ur_entries_alike(const ur_entry *a, const ur_entry *b) {
+  return a->kind == b->kind && a->expr == b->expr && a->keys.low == b->keys.low &&
+         a->keys.high == b->keys.high && a->excluded == b->excluded &&
+         a->least_steps == b->least_steps && a->most_steps == b->most_steps;
+}
+
 typedef struct {
   const ur_expr *of;  // When not NULL, the text holds values of this; else one event a line.
   const char *column; // With `of`: the heading of the spreadsheet column to take, or NULL.

@@ -16,6 +16,7 @@ typedef struct {
   unsigned threads; // 0 for every core.
   bool exhaustive;  // Cover the unlikely cases too.
   bool force;       // Run a search that would take too long.
+  bool explain;     // Measure all observations, not just enough of them.
   const ur_host *host;
 } ur_search;
 

@@ -1,5 +1,6 @@
 #include "term/graph.h"
 
+#include "base/hash.h"
 #include "term/range.h"
 
 enum { DEFAULT_LIMIT = 4 << 20, FIRST_SLOT_COUNT = 1024 };
@@ -10,20 +11,16 @@ ur_term ur_graph_fail(ur_graph *graph, ur_status status) {
   return UR_NO_TERM;
 }
 
-static uint64_t mix(uint64_t hash, uint64_t word) {
-  hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-  return hash ^ hash >> 32;
-}
-
 static uint64_t hash_node(const ur_graph *graph, const ur_node *node) {
-  uint64_t hash = mix(0, node->kind | node->op << 8 | node->type.kind << 16 |
-                             (uint32_t)node->type.bits << 24 | (uint64_t)node->count << 32);
+  uint64_t hash = ur_hash(0, node->kind | node->op << 8 | node->type.kind << 16 |
+                                 (uint32_t)node->type.bits << 24 | (uint64_t)node->count << 32);
   if (node->kind == UR_TERM_CONSTANT)
-    return mix(mix(hash, (uint64_t)node->range.low), (uint64_t)(node->range.low >> 64));
+    return ur_hash(ur_hash(hash, (uint64_t)node->range.low), (uint64_t)(node->range.low >> 64));
   if (node->kind != UR_TERM_TABLE)
-    return mix(mix(hash, node->a | (uint64_t)node->b << 32), node->c | (uint64_t)node->index << 32);
+    return ur_hash(ur_hash(hash, node->a | (uint64_t)node->b << 32),
+                   node->c | (uint64_t)node->index << 32);
   for (uint32_t i = 0; i < node->count; i++)
-    hash = mix(hash, graph->elements.items[node->index + i]);
+    hash = ur_hash(hash, graph->elements.items[node->index + i]);
   return hash;
 }
 

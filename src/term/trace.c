@@ -89,6 +89,19 @@ ur_term ur_tracer_unknown(ur_tracer *tracer, uint32_t address) {
   return input;
 }
 
+void ur_tracer_forget(ur_tracer *tracer) {
+  const ur_program *program = tracer->program;
+  for (uint32_t address = 0; address < program->global_end; address++) {
+    const ur_variable *variable = ur_cell_variable(program, address);
+    ur_scalar type = program->cell_types[address];
+    ur_range range = ur_full_range(type);
+    if (variable->kept_bits && variable->kept_bits < type.bits)
+      range = (ur_range){ur_key(type, 0), ur_key(type, ur_mask(variable->kept_bits))};
+    if (variable->storage != UR_STORAGE_PARAM)
+      ur_tracer_set_cell(tracer, address, ur_term_input(tracer->graph, type, range));
+  }
+}
+
 static ur_status begin(ur_tracer *tracer, ur_diag *diag) {
   ur_trace_memory *m = tracer->memory;
   m->status = UR_OK;

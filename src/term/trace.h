@@ -49,6 +49,11 @@ void ur_tracer_set_cell(ur_tracer *tracer, uint32_t address, ur_term term);
 // A new input for one cell of state or of a param, within the variable's declared range.
 ur_term ur_tracer_unknown(ur_tracer *tracer, uint32_t address);
 
+// Makes state and globals new inputs, so that a trace holds wherever in a run it starts. Only
+// `: BITS` bounds them, since a later state may lie outside the range that the first is declared
+// in.
+void ur_tracer_forget(ur_tracer *tracer);
+
 // Runs `expr`, leaving its effects in the cells. *out is UR_NO_TERM unless it is a scalar.
 // UR_ERR_LIMIT means that the terms grew too large, and UR_ERR_BUDGET that it never ends for any
 // input. After a failure the cells mean nothing until they are set again.

@@ -1,0 +1,44 @@
+// Replays candidates on the interpreter, and keeps those that fit.
+#ifndef UR_SEARCH_CONFIRM_H
+#define UR_SEARCH_CONFIRM_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "solve/method.h"
+
+// One for each worker, on a cache line of its own.
+typedef struct {
+  _Alignas(128) ur_machine machine; // Has no program until the worker first needs it.
+  uint64_t replayed;
+  size_t most_fitted; // The most entries that any candidate got through.
+} ur_confirm_worker;
+
+typedef struct {
+  const ur_problem *problem;
+  uint64_t most; // One more than this ends the method with UR_ERR_LIMIT.
+  ur_confirm_worker *workers;
+  pthread_mutex_t lock;    // Guards the fields below.
+  UR_LIST(ur_value) found; // Whole candidates, one after another.
+  atomic_uint_fast64_t count;
+  uint64_t unfinished; // Candidates that used up the step budget.
+  ur_diag first_unfinished;
+  ur_status failure; // Why `propose` ended the method, if it did.
+  ur_diag failure_diag;
+} ur_confirmer;
+
+// The caller releases it only on success.
+ur_status ur_confirmer_init(ur_confirmer *confirmer, const ur_problem *problem, uint64_t most,
+                            ur_diag *diag);
+void ur_confirmer_release(ur_confirmer *confirmer);
+
+ur_sink ur_confirmer_sink(ur_confirmer *confirmer);
+
+// Sorts `found` and drops repeats. No method may be running.
+void ur_confirmer_sort(ur_confirmer *confirmer);
+
+// Sets the machine to where the candidate stands before the first observation.
+ur_status ur_candidate_load(ur_machine *machine, const ur_space *space, const ur_value *candidate,
+                            ur_diag *diag);
+
+#endif

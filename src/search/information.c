@@ -1,0 +1,167 @@
+#include "search/information.h"
+
+#include <math.h>
+
+#include "observe/replay.h"
+#include "search/confirm.h"
+#include "solve/ways.h"
+
+enum {
+  SAMPLES = 256,
+  TRUSTED_HITS = 12,
+  SAMPLED_ENTRIES = 4096,
+  SAMPLE_BUDGET = 20000,
+  MOST_KNOWN = 256,
+  TERM_LIMIT = 1 << 20,
+};
+
+// What is known of entries that are alike.
+typedef struct {
+  const ur_entry *entry;
+  double traced_chance; // At least the true chance, as a rule; 0 only if it is impossible.
+  unsigned runs, hits;
+} kind;
+
+typedef struct {
+  const ur_problem *problem;
+  ur_graph graph;
+  ur_tracer tracer;
+  UR_LIST(ur_term) before;
+  UR_LIST(kind) kinds;
+  UR_LIST(uint32_t) kind_of; // For each entry measured.
+} meter;
+
+// Any state, any globals: what is proved from here holds wherever the entry stands.
+static ur_status make_unknown_cells(meter *m, ur_diag *diag) {
+  const ur_program *program = m->problem->start->program;
+  UR_TRY(ur_graph_init(&m->graph, diag));
+  m->graph.limit = TERM_LIMIT;
+  UR_TRY(ur_tracer_init(&m->tracer, &m->graph, program, m->problem->start->cells, diag));
+  m->tracer.host = m->problem->host;
+  ur_tracer_forget(&m->tracer);
+  for (uint32_t i = 0; i < program->global_end; i++)
+    if (!UR_LIST_PUSH(&m->before, ur_tracer_cell(&m->tracer, i)))
+      return ur_fail_memory(diag);
+  return UR_OK;
+}
+
+static ur_status trace_kind(kind *k, meter *m, ur_diag *diag) {
+  ur_graph *graph = &m->graph;
+  for (uint32_t i = 0; i < m->before.count; i++)
+    ur_tracer_set_cell(&m->tracer, i, m->before.items[i]);
+  m->tracer.stopped = UR_FALSE;
+  ur_term value = UR_NO_TERM;
+  UR_TRY(ur_trace(&value, &m->tracer, k->entry->expr, diag));
+  ur_term fits = ur_entry_condition(graph, k->entry, value);
+  UR_TRY(ur_graph_check(graph, diag));
+  ur_facts facts = {0};
+  ur_status status = ur_facts_require(&facts, graph, fits, (ur_stop){0}, diag);
+  k->traced_chance = facts.impossible ? 0 : fmax(ur_facts_chance(graph, &facts), 0x1p-1000);
+  ur_facts_release(&facts);
+  if (status != UR_OK || m->tracer.stopped != UR_TRUE)
+    return status;
+  // It stops with an error on every state, so any run will show the user why.
+  ur_machine machine;
+  UR_TRY(ur_machine_clone(&machine, m->problem->start, diag));
+  status = ur_eval(NULL, &machine, k->entry->expr, diag);
+  ur_machine_release(&machine);
+  return status;
+}
+
+static ur_status classify(meter *m, const ur_entry *entry, ur_diag *diag) {
+  size_t at = m->kinds.count;
+  size_t oldest = at > MOST_KNOWN ? at - MOST_KNOWN : 0;
+  while (at > oldest && !ur_entries_alike(m->kinds.items[at - 1].entry, entry))
+    at--;
+  if (at == oldest) {
+    kind fresh = {.entry = entry, .traced_chance = 1};
+    ur_status status = entry->kind == UR_ENTRY_SKIP ? UR_OK : trace_kind(&fresh, m, diag);
+    if (status != UR_OK && status != UR_ERR_LIMIT)
+      return status;
+    if (!UR_LIST_PUSH(&m->kinds, fresh))
+      return ur_fail_memory(diag);
+    at = m->kinds.count;
+  }
+  return UR_LIST_PUSH(&m->kind_of, (uint32_t)at - 1) ? UR_OK : ur_fail_memory(diag);
+}
+
+// Runs the entries from one random candidate, going on past those that differ.
+static void sample(meter *m, ur_machine *machine, const ur_value *candidate, size_t count) {
+  const ur_problem *problem = m->problem;
+  ur_status status = ur_candidate_load(machine, problem->space, candidate, NULL);
+  for (size_t i = 0; i < count && (status == UR_OK || status == UR_NO); i++) {
+    ur_replay outcome;
+    kind *k = &m->kinds.items[m->kind_of.items[i]];
+    if (k->entry->kind == UR_ENTRY_SKIP)
+      continue;
+    status = ur_replay_entries(&outcome, machine, NULL, &problem->entries[i], 1, NULL);
+    k->runs += status != UR_ERR_BUDGET;
+    k->hits += status == UR_OK;
+  }
+}
+
+static ur_status take_samples(meter *m, ur_diag *diag) {
+  const ur_space *space = m->problem->space;
+  size_t count = m->kind_of.count < SAMPLED_ENTRIES ? m->kind_of.count : SAMPLED_ENTRIES;
+  size_t samples = count > SAMPLES ? SAMPLES * SAMPLES / count : SAMPLES;
+  ur_machine machine;
+  UR_TRY(ur_machine_clone(&machine, m->problem->start, diag));
+  machine.budget = SAMPLE_BUDGET;
+  ur_value *candidate = calloc(space->axes.count + 1, sizeof *candidate);
+  for (uint64_t i = 0; candidate && i < samples; i++) {
+    ur_space_sample(candidate, space, i);
+    sample(m, &machine, candidate, count);
+  }
+  ur_machine_release(&machine);
+  ur_status status = candidate ? UR_OK : ur_fail_memory(diag);
+  free(candidate);
+  return status;
+}
+
+// Ranges misjudge a term whose values are not spread evenly, so samples are believed where there
+// are enough hits, and otherwise cap the chance.
+static double bits_of(const kind *k) {
+  if (k->runs == 0)
+    return -log2(k->traced_chance);
+  double seen = (double)k->hits / k->runs;
+  double spread = 3 * sqrt(k->hits + 1.0) / k->runs;
+  if (fabs(k->traced_chance - seen) <= spread ||
+      (k->hits < TRUSTED_HITS && k->traced_chance < seen))
+    return -log2(k->traced_chance);
+  // Never seen, and the trace cannot say how rare it is: do not hold it against the search.
+  return k->hits ? -log2(seen) : k->entry->expr->type->scalar.bits + log2(k->runs);
+}
+
+static ur_status measure(ur_information *out, meter *m, double enough, ur_diag *diag) {
+  const ur_problem *problem = m->problem;
+  UR_TRY(make_unknown_cells(m, diag));
+  double traced_bits = 0;
+  for (size_t i = 0; i < problem->entry_count && traced_bits < 2 * enough; i++) {
+    UR_TRY(classify(m, &problem->entries[i], diag));
+    double chance = m->kinds.items[m->kind_of.items[i]].traced_chance;
+    if (chance == 0) {
+      out->impossible = i;
+      return UR_OK;
+    }
+    traced_bits -= log2(chance);
+  }
+  UR_TRY(take_samples(m, diag));
+  for (size_t i = 0; i < m->kind_of.count; i++)
+    out->bits += bits_of(&m->kinds.items[m->kind_of.items[i]]);
+  if (m->kind_of.count < problem->entry_count)
+    out->bits *= (double)problem->entry_count / (double)m->kind_of.count;
+  return UR_OK;
+}
+
+ur_status ur_information_measure(ur_information *out, const ur_problem *problem, double enough,
+                                 ur_diag *diag) {
+  *out = (ur_information){.impossible = problem->entry_count};
+  meter m = {.problem = problem};
+  ur_status status = measure(out, &m, enough, diag);
+  UR_LIST_FREE(&m.before);
+  UR_LIST_FREE(&m.kinds);
+  UR_LIST_FREE(&m.kind_of);
+  ur_tracer_release(&m.tracer);
+  ur_graph_release(&m.graph);
+  return status;
+}

@@ -1,0 +1,18 @@
+// Says why a search has no answer, and what would give it one.
+#ifndef UR_SEARCH_REFUSAL_H
+#define UR_SEARCH_REFUSAL_H
+
+#include "solve/method.h"
+
+// Each sets the diagnostic, and gives the status that the search ends with.
+
+ur_status ur_refuse_too_few(const ur_problem *problem, double bits_observed, ur_diag *diag);
+
+ur_status ur_refuse_too_long(const ur_problem *problem, double seconds, bool has_structure,
+                             ur_diag *diag);
+
+// Something fits the first `fit` entries, and nothing was found for the first `unfit`.
+ur_status ur_report_no_fit(const ur_problem *problem, size_t fit, size_t unfit,
+                           const ur_coverage *coverage, ur_diag *diag);
+
+#endif

@@ -1,0 +1,68 @@
+// What a search method is given, and what it gives back.
+#ifndef UR_SOLVE_METHOD_H
+#define UR_SOLVE_METHOD_H
+
+#include "observe/observations.h"
+#include "solve/space.h"
+#include "stream/stream.h"
+
+typedef enum {
+  UR_EFFORT_LIKELY,     // Only the cases that are not rare.
+  UR_EFFORT_NORMAL,     // Rare cases too, for a while, if the others hold nothing.
+  UR_EFFORT_EXHAUSTIVE, // Every case.
+} ur_effort;
+
+typedef struct {
+  const ur_machine *start; // Freshly restarted, with the params and the step budget.
+  const ur_expr *step;     // NULL when the model has none.
+  const ur_stream *stream; // NULL unless there is a skip.
+  const ur_space *space;
+  const ur_entry *entries;
+  size_t entry_count;
+  ur_effort effort;
+  bool explain; // Worth measuring all observations, not just enough of them.
+  unsigned threads;
+  const ur_host *host;
+} ur_problem;
+
+// Where a method sends candidates to be replayed. It may send wrong ones, and one many times.
+typedef struct {
+  // Callable from any thread; calls with one `worker` number must not overlap. Any status but UR_OK
+  // ends the method, which returns it and leaves the diagnostic alone.
+  ur_status (*propose)(void *context, unsigned worker, const ur_value *candidate);
+  // How many have been confirmed, repeats included.
+  uint64_t (*confirmed)(void *context);
+  void *context;
+} ur_sink;
+
+typedef struct {
+  void *work;           // The method's own; NULL when it does not apply.
+  double seconds;       // Estimated, on one core.
+  double bits_observed; // At least this many; 0 if the method cannot tell.
+  char structure[160];  // What it read from the code; may be empty.
+} ur_plan;
+
+typedef struct {
+  bool left_out;      // Some cases were not searched,
+  double miss_chance; // and this is the chance that the answer is in them.
+  char detail[200];   // For `--explain`.
+} ur_coverage;
+
+typedef struct {
+  const char *name;
+  // Starts with *plan zeroed. The problem outlives the plan. UR_ERR_LIMIT and UR_ERR_BUDGET mean
+  // only that the method does not apply. Whatever the status, `release` frees a non-NULL `work`.
+  ur_status (*plan)(ur_plan *plan, const ur_problem *problem, ur_diag *diag);
+  ur_status (*run)(ur_coverage *coverage, void *work, const ur_sink *sink, ur_diag *diag);
+  void (*release)(void *work);
+} ur_method;
+
+// The time to replay a candidate that is wrong, for estimates.
+#define UR_REPLAY_SECONDS 5e-7
+
+// Tries every candidate on the interpreter.
+extern const ur_method ur_method_interpret;
+// Lattice reduction, for a state that is affine modulo m.
+extern const ur_method ur_method_lattice;
+
+#endif

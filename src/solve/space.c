@@ -1,0 +1,55 @@
+#include "solve/space.h"
+
+#include <math.h>
+
+#include "base/hash.h"
+#include "base/modular.h"
+#include "lang/cells.h"
+
+ur_status ur_space_of_states(ur_space *out, const ur_program *program, ur_diag *diag) {
+  *out = (ur_space){0};
+  for (uint32_t address = 0; address < program->state_end; address++) {
+    ur_scalar type = program->cell_types[address];
+    ur_axis axis = {address, type, ur_cell_range(program, address), ur_mask(type.bits)};
+    if (!UR_LIST_PUSH(&out->axes, axis))
+      return ur_fail_memory(diag);
+  }
+  return UR_OK;
+}
+
+void ur_space_release(ur_space *space) { UR_LIST_FREE(&space->axes); }
+
+static bool all_live(const ur_axis *axis) { return axis->live == ur_mask(axis->type.bits); }
+
+ur_u128 ur_axis_last(const ur_axis *axis) {
+  return all_live(axis) ? axis->range.high - axis->range.low : ur_mask(ur_popcount(axis->live));
+}
+
+ur_value ur_axis_value(const ur_axis *axis, ur_u128 index) {
+  if (all_live(axis))
+    return ur_from_key(axis->type, axis->range.low + index);
+  ur_value value = 0;
+  for (ur_u128 bits = axis->live; index; index >>= 1, bits &= bits - 1)
+    value |= index & 1 ? bits & -bits : 0;
+  return value;
+}
+
+void ur_space_sample(ur_value *candidate, const ur_space *space, uint64_t number) {
+  uint64_t hash = number;
+  for (size_t i = 0; i < space->axes.count; i++) {
+    ur_u128 bits = 0;
+    for (int round = 0; round < 4; round++) {
+      hash = ur_hash(hash + 1, (uint64_t)round);
+      bits = bits << 64 | hash;
+    }
+    const ur_axis *axis = &space->axes.items[i];
+    candidate[i] = ur_axis_value(axis, ur_mod(bits, ur_axis_last(axis) + 1));
+  }
+}
+
+double ur_space_bits(const ur_space *space) {
+  double bits = 0;
+  for (size_t i = 0; i < space->axes.count; i++)
+    bits += log2((double)ur_axis_last(&space->axes.items[i]) + 1);
+  return bits;
+}
