@@ -153,9 +153,17 @@ static void push_term(pusher *p, ur_facts *facts, ur_term term) {
   }
 }
 
+// Facts that stay are set aside meanwhile, so that no later step has to move them.
 static void push_all(pusher *p, ur_facts *facts) {
-  for (ur_term term = latest_before(facts, UINT32_MAX); term; term = latest_before(facts, term))
+  UR_LIST(ur_fact) stayed = {0};
+  for (ur_term term = latest_before(facts, UINT32_MAX); term; term = latest_before(facts, term)) {
     push_term(p, facts, term);
+    for (size_t first = ur_facts_find(facts, term); facts->list.count > first; facts->list.count--)
+      p->out_of_memory |= !UR_LIST_PUSH(&stayed, facts->list.items[facts->list.count - 1]);
+  }
+  for (size_t i = stayed.count; i-- > 0;)
+    p->out_of_memory |= !UR_LIST_PUSH(&facts->list, stayed.items[i]);
+  UR_LIST_FREE(&stayed);
 }
 
 // Masks and overflow stop a residue, but not the low bits that an even modulus fixes.
