@@ -136,8 +136,7 @@ static const char *plain_form(uint32_t code) {
       {0x2018, 0x201b, "'"}, {0x201c, 0x201f, "\""}, {0x2026, 0x2026, "..."},
       {0x2028, 0x2029, " "}, {0x202a, 0x202e, ""},   {0x202f, 0x202f, " "},
       {0x205f, 0x205f, " "}, {0x2060, 0x2060, ""},   {0x2066, 0x2069, ""},
-      {0x2212, 0x2212, "-"}, {0x3000, 0x3000, " "},  {BYTE_ORDER_MARK, BYTE_ORDER_MARK, ""},
-      {0xff0d, 0xff0d, "-"}};
+      {0x2212, 0x2212, "-"}, {0x3000, 0x3000, " "},  {BYTE_ORDER_MARK, BYTE_ORDER_MARK, ""}};
   for (size_t i = 0; i < UR_COUNT_OF(forms) && code >= forms[i].first; i++)
     if (code <= forms[i].last)
       return forms[i].plain;
@@ -162,6 +161,8 @@ typedef struct {
 // After an ASCII double quote, a typographic one is content: made plain, it would end the string or
 // the cell early.
 static void add_character(ur_buf *out, uint32_t code, quoting *quotes) {
+  if (code >= 0xff01 && code <= 0xff5e && code != 0xff02) // Full-width ASCII, but for the quote.
+    code = code - 0xff01 + '!';
   const char *plain = plain_form(code);
   if (plain && plain[0] == '"' && quotes->opener == '"')
     plain = NULL;

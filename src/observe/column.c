@@ -191,5 +191,6 @@ ur_status ur_read_column(const ur_entry_reader *reader, const char *heading) {
   UR_TRY(read_sheet(&s, "\t;,|\n"));
   if (!s.delimiter) // Any sentence splits at spaces, so they come last.
     UR_TRY(read_sheet(&s, " "));
-  return s.delimiter ? UR_OK : fail_no_heading(&s);
+  bool is_blank = ur_span_trim(ur_span_all(reader->out->source)).length == 0;
+  return s.delimiter || is_blank ? UR_OK : fail_no_heading(&s);
 }

@@ -62,12 +62,17 @@ static line_shape shape_of(const list *l, ur_span line) {
 }
 
 static bool is_title(line_shape shape) {
+  static const char *const placeholders[] = {"n/a", "na", "nan", "null", "none", "inf", "infinity"};
+  for (size_t i = 0; i < UR_COUNT_OF(placeholders); i++)
+    if (ur_span_is(shape.text, placeholders[i]))
+      return false;
   return shape.has_word && !shape.starts_with_value && shape.values * 2 <= shape.tokens;
 }
 
 static void note_title(list *l, line_shape shape) {
   const ur_type *type = l->reader->of->type;
   bool could_be_slip = shape.values || type->enumerators || type->scalar.kind == UR_BOOL;
+  could_be_slip |= l->heading.tokens == 1 && !shape.has_cells; // It stands under a heading.
   for (uint32_t i = 0; shape.tokens == 1 && i < shape.text.length; i++)
     could_be_slip |= ur_is_digit(ur_span_at(shape.text, i));
   if (could_be_slip)
@@ -135,6 +140,16 @@ static ur_status check_thousands(const list *l) {
   return UR_ERR_INPUT;
 }
 
+static ur_status check_brackets(const list *l, ur_span token) {
+  const char *text = ur_span_text(token);
+  if (!token.offset || text[-1] != '(' || text[token.length] != ')' || !ur_is_digit(text[0]))
+    return UR_OK;
+  ur_diag_set(l->reader->diag, token, "(%.*s) is ambiguous: brackets can mark a negative number",
+              UR_QUOTED(token));
+  ur_diag_hint(l->reader->diag, "write it with no brackets, and a minus if it is negative");
+  return UR_ERR_INPUT;
+}
+
 // item = [count "x"] ("skip" steps | value)
 static ur_status read_item(list *l, ur_tokens *tokens) {
   const ur_entry_reader *reader = l->reader;
@@ -144,6 +159,7 @@ static ur_status read_item(list *l, ur_tokens *tokens) {
   ur_span token = ur_tokens_take(tokens);
   whole.length = tokens->rest.offset - whole.offset;
   UR_TRY(check_comma(l, token, tokens->rest));
+  UR_TRY(check_brackets(l, token));
   ur_entry entry;
   char point = l->decimal_commas ? ',' : '.';
   UR_TRY(is_skip ? ur_skip_entry(&entry, whole, token, reader->diag)

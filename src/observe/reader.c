@@ -30,6 +30,8 @@ ur_span ur_without_comment(ur_span line) {
 }
 
 bool ur_is_ruled_line(ur_span line) {
+  if (ur_span_starts(line, "```"))
+    return !ur_span_has(line, ' ');
   return ur_span_skip(line, 0, "-=+|: \t") == line.length &&
          (memmem(ur_span_text(line), line.length, "---", 3) ||
           memmem(ur_span_text(line), line.length, "===", 3));

@@ -20,7 +20,7 @@ ur_status ur_read_column(const ur_entry_reader *reader, const char *heading);
 // The line, trimmed, without a `#` or `//` comment. A spreadsheet's #N/A is no comment.
 ur_span ur_without_comment(ur_span line);
 
-// Whether the line only decorates a table: |---|---| or =====.
+// Whether the line only decorates a table: |---|---|, ===== or Markdown's fence.
 bool ur_is_ruled_line(ur_span line);
 
 // Takes `12 x` off the front of *text, and gives the count's text; empty when there is none.

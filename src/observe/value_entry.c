@@ -51,6 +51,14 @@ static bool scan_formatted(ur_integer *out, ur_span text, char mark) {
   return ur_integer_parse(out, ur_span_all(&source), NULL) == UR_OK;
 }
 
+// A spreadsheet shows a long integer as 1.23457E+11, where a person would write no plus.
+static bool has_lost_digits(ur_span text) {
+  ur_decimal decimal;
+  return ur_span_has(ur_span_from(text, 1), '+') &&
+         ur_decimal_scan(&decimal, text, ur_span_has(text, ',') ? ',' : '.') &&
+         decimal.exponent > 0;
+}
+
 static ur_status read_integer(ur_integer *out, const context *c, ur_span text) {
   ur_value value = 0;
   char first = ur_span_at(text, 0);
@@ -67,8 +75,7 @@ static ur_status read_integer(ur_integer *out, const context *c, ur_span text) {
   bool one_group = text.length <= 7U + (first == '-');
   if (mark == c->point && one_group)
     return fail_ambiguous_mark(c, text, mark);
-  if (ur_span_has(text, '+') && ur_span_skip(text, 0, "-0123456789.,Ee+") == text.length &&
-      first != '+' && (ur_span_has(text, 'E') || ur_span_has(text, 'e'))) {
+  if (has_lost_digits(text)) {
     ur_diag_set(c->diag, text, "%.*s has been rounded, and its last digits are lost",
                 UR_QUOTED(text));
     ur_diag_hint(c->diag, "format the spreadsheet's column as text, and enter the values again");

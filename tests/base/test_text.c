@@ -48,6 +48,7 @@ TEST(line_ends_become_newlines) {
 TEST(typography_becomes_ascii) {
   decodes(BYTES("1\u00a02\u202f3\u200b \u22124 \u20135"), "1 2 3 -4 -5");
   decodes(BYTES("\u201ca\u201d \u2018b\u2019 3\u20265"), "\"a\" 'b' 3...5");
+  decodes(BYTES("\uff0d\uff11\uff0e\uff15"), "-1.5");
   decodes(BYTES("\x93x\x94\xa0\x96"), "\"x\" -");
 }
 

@@ -120,6 +120,7 @@ TEST(lists_in_any_layout) {
   static const char *const forms[] = {"249 17 -3 8",
                                       "249,17,-3,8,",
                                       "249;17\t-3\n\n8",
+                                      "```csv\n2.49E+02\n17\n-3\n8\n```",
                                       "[249, 17, -3, 8]",
                                       "{0xF9, 017, -3, 2^3}",
                                       "[[249, 17],\n [-3, 8]]",
@@ -172,6 +173,8 @@ TEST(what_is_ambiguous_is_refused) {
   refuses("roll()", NULL, "19,992\n345\n1,024", 1, "thousands");
   refuses("roll()", NULL, "7\n1.234", 2, "thousands");
   refuses("roll()", NULL, "7\n1.23457E+8", 2, "rounded");
+  refuses("roll()", NULL, "7\n(111)", 2, "negative");
+  refuses("roll()", NULL, "Roll\nn/a\n7", 2, "n/a");
   refuses("roll()", NULL, "1,,3", 1, "empty cell");
   refuses("roll()", NULL, "1\n#N/A\n3", 2, "#N/A");
   refuses("roll()", NULL, "24g\n1", 1, "24g");
@@ -181,6 +184,7 @@ TEST(what_is_ambiguous_is_refused) {
 
 TEST(what_is_doubtful_is_warned_about) {
   reads("lamp()", NULL, "ture\nfalse", "[1: this line is taken as a title, not as values] false");
+  reads("roll()", NULL, "Roll\nmissed\n7", "[2: this line is taken as a title, not as values] 7");
   reads("roll()", NULL, "249,111",
         "[1: these commas are taken to separate values, not thousands] 249 111");
   reads("roll()", NULL, "1,7\n2,7\n3,7\n4,7\n5,7\n6,7",
