@@ -95,6 +95,7 @@ static ur_status crack(ur_session *session) {
                       .seen = &session->seen,
                       .exhaustive = ur_has(query, "exhaustive"),
                       .force = ur_has(query, "force"),
+                      .explain = ur_has(query, "explain"),
                       .host = &query->host};
   UR_TRY(read_counts(&search, query));
   UR_TRY(read_question(&search, session));
