@@ -201,6 +201,60 @@ TEST(long_searches_match_brute_force_on_any_number_of_threads) {
   }
 }
 
+// Powers of 2^k + 1 obey a short recurrence, so their points lie thick on a few planes.
+static puzzle crowded_puzzle(test_random *random, unsigned width, size_t rows, ur_u128 x) {
+  puzzle p = {.modulus = POWER(width)};
+  ur_u128 base = POWER(width / 2 - random_below(random, 3)) + 1;
+  for (ur_u128 a = 1; p.count < rows; a = ur_mod_mul(a, base, p.modulus))
+    add_row(&p, random, a, (p.modulus - 1) >> (1 + random_below(random, 2)), x);
+  return p;
+}
+
+TEST(crowded_lattices_match_brute_force) {
+  test_random random = {9};
+  for (unsigned i = 0; i < 8; i++) {
+    puzzle p = crowded_puzzle(&random, 22, 4 + i, random_residue(&random, POWER(22)));
+    expect_count(solve(&p, i % 2 ? THREADS : 1, 0), count_by_brute_force(&p));
+  }
+}
+
+// The third multiple is twice the second less the first, so it cannot pass 2^59 here.
+TEST(a_near_miss_of_a_crowded_plane_ends_at_once) {
+  puzzle p = {.modulus = POWER(64), .count = 3};
+  for (unsigned gap = 30; gap <= 50; gap += 20) {
+    p.rows[0] = (ur_lattice_row){{1, 0}, POWER(60)};
+    p.rows[1] = (ur_lattice_row){{POWER(32) + 1, 0}, POWER(58)};
+    p.rows[2] = (ur_lattice_row){{POWER(33) + 1, POWER(64) - POWER(59) - POWER(gap)}, POWER(56)};
+    expect_count(solve(&p, 1, 0), 0);
+  }
+}
+
+// The states of java.util.Random whose next floats all exceed 0.9f.
+static puzzle lucky_floats(size_t count) {
+  puzzle p = {.modulus = POWER(48)};
+  ur_u128 least = (ur_u128)15099495 << 24;
+  for (; p.count < count; p.count++) {
+    ur_affine map = ur_affine_power((ur_affine){0x5DEECE66D, 11}, p.count + 1, p.modulus);
+    map.increment = ur_mod_sub(map.increment, least, p.modulus);
+    p.rows[p.count] = (ur_lattice_row){map, p.modulus - 1 - least};
+  }
+  return p;
+}
+
+TEST(threads_share_a_deep_tree_without_loss) {
+  puzzle twelve = lucky_floats(12);
+  expect_count(solve(&twelve, THREADS, 0), 298); // As LattiCG finds.
+
+  puzzle ten = lucky_floats(10);
+  numbers found = solve(&ten, THREADS, 0);
+  size_t still_lucky = 0;
+  for (size_t i = 0; i < found.count; i++)
+    still_lucky += fits(&twelve, found.items[i]);
+  assert_int_equal(still_lucky, 298);
+  expect_count(solve(&ten, 1, 0), found.count);
+  UR_LIST_FREE(&found);
+}
+
 TEST(planted_solutions_are_found) {
   test_random random = {3};
   for (unsigned i = 0; i < 20 * UR_COUNT_OF(wide_moduli); i++) {
@@ -316,6 +370,9 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(small_moduli_match_brute_force),
       cmocka_unit_test(long_searches_match_brute_force_on_any_number_of_threads),
+      cmocka_unit_test(crowded_lattices_match_brute_force),
+      cmocka_unit_test(a_near_miss_of_a_crowded_plane_ends_at_once),
+      cmocka_unit_test(threads_share_a_deep_tree_without_loss),
       cmocka_unit_test(planted_solutions_are_found),
       cmocka_unit_test(unequal_and_dependent_rows_keep_their_solution),
       cmocka_unit_test(a_tiny_multiplier_gives_an_exact_run),

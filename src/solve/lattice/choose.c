@@ -10,6 +10,7 @@
 
 static const double condition_limit = 0x1p24;
 static const double poll_seconds = 2e-3;
+static const double long_seconds = 2e-3;
 static const double endless_seconds = 1e7;
 
 // Reduction that gains nothing may go on until it has cost this share of the search.
@@ -17,19 +18,19 @@ static const double patience = 0.1;
 
 typedef struct {
   ur_basis *basis;
-  ur_basis spare; // What to go back to.
-  const ur_lattice_problem *problem;
-  double seconds; // The forecast for `basis`.
+  ur_basis undo, best;
+  ur_tree_forecast tree; // For `basis`.
+  double best_seconds;
+  const ur_lattice_problem *problem; // Only the rows that are narrow enough.
   double spent, polled;
   const ur_host *host;
   ur_diag *diag;
 } chooser;
 
-static double forecast_seconds(const ur_basis *basis) {
-  ur_tree_forecast tree;
-  ur_forecast_tree(&tree, basis);
-  return tree.seconds;
-}
+// The shares of the forecast that a row may leave; meeting one is enough.
+typedef struct {
+  double seconds, points;
+} standard;
 
 // Counts forecast time, not real time, so that the choice is the same on every run.
 static ur_status spend(chooser *self, double seconds) {
@@ -40,20 +41,35 @@ static ur_status spend(chooser *self, double seconds) {
   return ur_host_poll(self->host, (ur_work){.task = "lattice reduction"}, self->diag);
 }
 
-// Keeps the row if it leaves less than `ratio` of the forecast.
-static ur_status try_row(chooser *self, bool *kept, size_t index, double ratio) {
+static ur_status try_row(chooser *self, bool *kept, size_t index, standard wanted) {
   const ur_lattice_row *row = &self->problem->rows[index];
   ur_basis_axis axis = {row->map.multiplier, 1 / ((double)row->slack + 1), 0, index};
-  ur_basis_copy(&self->spare, self->basis);
+  ur_basis_copy(&self->undo, self->basis);
   if (!ur_reduce_with(self->basis, axis))
     UR_TRY(ur_reduce_exactly(self->basis, self->diag));
-  double seconds = forecast_seconds(self->basis);
-  *kept = seconds < ratio * self->seconds;
+  ur_tree_forecast tree;
+  ur_forecast_tree(&tree, self->basis);
+  *kept = tree.seconds < wanted.seconds * self->tree.seconds ||
+          tree.points < wanted.points * self->tree.points;
   if (*kept)
-    self->seconds = seconds;
+    self->tree = tree;
   else
-    ur_basis_copy(self->basis, &self->spare);
+    ur_basis_copy(self->basis, &self->undo);
   return spend(self, ur_forecast_row_seconds(self->basis->size));
+}
+
+// Remembers the basis if its forecast is below `ratio` of the best so far.
+static bool note_if_best(chooser *self, double ratio) {
+  if (!(self->tree.seconds < ratio * self->best_seconds))
+    return false;
+  self->best_seconds = self->tree.seconds;
+  ur_basis_copy(&self->best, self->basis);
+  return true;
+}
+
+static void return_to_best(chooser *self) {
+  ur_basis_copy(self->basis, &self->best);
+  ur_forecast_tree(&self->tree, self->basis);
 }
 
 static bool has_row(const ur_basis *basis, size_t index) {
@@ -63,19 +79,22 @@ static bool has_row(const ur_basis *basis, size_t index) {
   return false;
 }
 
-static ur_status add_rows(chooser *self, size_t count, double ratio) {
+// Ends with the best basis that it met, where one `ratio` times as costly counts as better.
+static ur_status add_rows(chooser *self, standard wanted, double ratio) {
   ur_basis *basis = self->basis;
   double wasted = 0;
-  for (size_t i = 0; i < count && basis->size < basis->capacity; i++) {
+  for (size_t i = 0; i < self->problem->row_count && basis->size < basis->capacity; i++) {
     double price = ur_forecast_row_seconds(basis->size + 1);
-    if (self->seconds < 2 * price || wasted > patience * self->seconds)
+    if (self->best_seconds < 2 * price || wasted > patience * self->best_seconds)
       break;
     if (has_row(basis, i))
       continue;
     bool kept = false;
-    UR_TRY(try_row(self, &kept, i, ratio));
-    wasted += kept ? 0 : price;
+    UR_TRY(try_row(self, &kept, i, wanted));
+    if (!kept || !note_if_best(self, ratio))
+      wasted += price;
   }
+  return_to_best(self);
   return UR_OK;
 }
 
@@ -84,19 +103,16 @@ static ur_status strengthen(chooser *self) {
   ur_basis *basis = self->basis;
   double price = 2 * ur_forecast_row_seconds(basis->size);
   bool finished = basis->size < 3;
-  ur_basis_copy(&self->spare, basis);
-  for (unsigned round = 1; !finished && round < ROUND_LIMIT; round++) {
-    if (round * price > 2 * patience * self->seconds ||
+  unsigned round_limit = self->best_seconds > endless_seconds ? ROUND_LIMIT / 10 : ROUND_LIMIT;
+  for (unsigned round = 1; !finished && round < round_limit; round++) {
+    if (round * price > 2 * patience * self->best_seconds ||
         !ur_reduce_deeply(basis, &finished, SWAPS_PER_ROW * basis->size))
       break;
-    double seconds = forecast_seconds(basis);
-    if (seconds < self->seconds) {
-      self->seconds = seconds;
-      ur_basis_copy(&self->spare, basis);
-    }
+    ur_forecast_tree(&self->tree, basis);
+    note_if_best(self, 1);
     UR_TRY(spend(self, price));
   }
-  ur_basis_copy(basis, &self->spare);
+  return_to_best(self);
   return UR_OK;
 }
 
@@ -114,16 +130,17 @@ ur_status ur_certify_basis(ur_basis *basis, double *condition, ur_diag *diag) {
                  basis->size);
 }
 
-static ur_status choose(chooser *self, size_t count) {
-  self->seconds = forecast_seconds(self->basis);
-  UR_TRY(add_rows(self, count, 0.9));
-  // A row that looks redundant may yet rule out a vast part of the tree, or all of it.
-  if (self->seconds > 0.1)
-    UR_TRY(add_rows(self, count, 1.1));
+static ur_status choose(chooser *self) {
+  ur_forecast_tree(&self->tree, self->basis);
+  self->best_seconds = self->tree.seconds;
+  UR_TRY(add_rows(self, (standard){.seconds = 0.9}, 1));
+  // Rows may help only together, and one that looks redundant may rule out a vast part of the tree.
+  if (self->best_seconds > long_seconds)
+    UR_TRY(add_rows(self, (standard){1.1, 0.7}, 1.02));
   // A search that can never end is of use only for its first solutions, which come soonest when
   // no row is left to the filter.
-  if (self->seconds > endless_seconds)
-    UR_TRY(add_rows(self, count, INFINITY));
+  if (self->best_seconds > endless_seconds)
+    UR_TRY(add_rows(self, (standard){.seconds = INFINITY}, INFINITY));
   return strengthen(self);
 }
 
@@ -134,10 +151,13 @@ ur_status ur_choose_basis(ur_basis *out, double *condition, const ur_lattice_pro
          ur_row_share(&problem->rows[count], problem->modulus) <= UR_ROW_WIDEST_SHARE)
     count++;
   unsigned capacity = count < UR_BASIS_LIMIT ? (unsigned)count : UR_BASIS_LIMIT;
-  chooser self = {.basis = out, .problem = problem, .host = host, .diag = diag};
+  ur_lattice_problem narrow = {problem->modulus, problem->rows, count};
+  chooser self = {.basis = out, .problem = &narrow, .host = host, .diag = diag};
   bool allocated = ur_basis_init(out, problem->modulus, capacity) &&
-                   ur_basis_init(&self.spare, problem->modulus, capacity);
-  ur_status status = allocated ? choose(&self, count) : ur_fail_memory(diag);
-  ur_basis_free(&self.spare);
+                   ur_basis_init(&self.undo, problem->modulus, capacity) &&
+                   ur_basis_init(&self.best, problem->modulus, capacity);
+  ur_status status = allocated ? choose(&self) : ur_fail_memory(diag);
+  ur_basis_free(&self.undo);
+  ur_basis_free(&self.best);
   return status == UR_OK ? ur_certify_basis(out, condition, diag) : status;
 }

@@ -130,9 +130,21 @@ UR_INLINE bool next_child(const tree *self, level *here, unsigned k) {
   return false;
 }
 
-// Whether the separator rules out the child. Its proof is linear in the step, so it also rules out
-// all later steps on this side, or a stretch of them.
-UR_INLINE bool is_separated(const tree *self, level *here, unsigned k) {
+// The child misses the cube by `gap`, which changes by `slope` for each unit along direction k.
+// That rules out all later steps on this side too, or a stretch of them.
+static void skip_doomed(const tree *self, level *here, unsigned k, double gap, double slope) {
+  double outwards = here->side ? 1 : -1;
+  double closing = -outwards * slope;
+  if (closing * self->basis->size < gap) { // The cube ends before the gap can close.
+    here->open[here->side] = false;
+    return;
+  }
+  double doomed = floor(gap / closing * self->inverse_height[k]);
+  double countable = fmax(0, 0x1p50 - fabs(here->next[here->side]));
+  here->next[here->side] += outwards * fmin(doomed, countable);
+}
+
+static bool is_separated(const tree *self, level *here, unsigned k) {
   unsigned n = self->basis->size;
   const double *direction = ur_basis_direction(self->basis, k);
   double offset = here->miss + here->step * ur_basis_height(self->basis, k);
@@ -140,19 +152,11 @@ UR_INLINE bool is_separated(const tree *self, level *here, unsigned k) {
   level *child = here - 1;
   ur_vector_add(child->point, here->point, shift, direction, n);
   _Alignas(32) double proof[UR_BASIS_LIMIT];
-  double gap = ur_separate(&self->separator, proof, child->point, child->fixed, k);
-  if (gap <= 0)
-    return false;
-  double outwards = here->side ? 1 : -1;
-  double closing = -outwards * ur_vector_dot(proof, direction, n);
-  if (closing * n < gap) { // The cube ends before the gap can close.
-    here->open[here->side] = false;
-    return true;
-  }
-  double doomed = floor(gap / closing * self->inverse_height[k]);
-  double countable = fmax(0, 0x1p50 - fabs(here->next[here->side]));
-  here->next[here->side] += outwards * fmin(doomed, countable);
-  return true;
+  double gap = k == 1 ? ur_separate_line(&self->separator, proof, child->fixed)
+                      : ur_separate(&self->separator, proof, child->point, child->fixed, k);
+  if (gap > 0)
+    skip_doomed(self, here, k, gap, ur_vector_dot(proof, direction, n));
+  return gap > 0;
 }
 
 UR_VECTORISED static void walk_levels(ur_walker *walker, const tree *self, level *levels) {

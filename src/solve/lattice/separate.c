@@ -15,7 +15,8 @@ bool ur_separator_init(ur_separator *out, const ur_basis *basis, double error) {
   unsigned n = basis->size;
   size_t room = ur_vector_room(n);
   size_t matrix_bytes = n * room * sizeof(double);
-  *out = (ur_separator){n, room, error, aligned_alloc(sizeof(ur_quad), (n + 1) * matrix_bytes)};
+  *out = (ur_separator){n, room, error, ur_basis_direction(basis, 0),
+                        aligned_alloc(sizeof(ur_quad), (n + 1) * matrix_bytes)};
   if (!out->projectors)
     return false;
   memset(projector(out, n), 0, matrix_bytes);
@@ -78,4 +79,39 @@ UR_VECTORISED static double find_separation(const ur_separator *separator, doubl
 double ur_separate(const ur_separator *separator, double *proof, double *point, const double *fixed,
                    unsigned k) {
   return find_separation(separator, proof, point, fixed, k);
+}
+
+// A line misses the cube when it leaves one pair of faces before it has entered another. The proof
+// weighs those two coordinates so that the line's direction cancels.
+double ur_separate_line(const ur_separator *separator, double *proof, const double *fixed) {
+  const double *slope = separator->first_direction;
+  double half = 0.5 + 2 * separator->error;
+  double enters = -INFINITY;
+  double leaves = INFINITY;
+  unsigned last_in = 0;
+  unsigned first_out = 0;
+  memset(proof, 0, separator->room * sizeof *proof);
+  for (unsigned i = 0; i < separator->size; i++) {
+    if (slope[i] == 0 && fabs(fixed[i]) > half) {
+      proof[i] = copysign(1, fixed[i]);
+      return fabs(fixed[i]) - half;
+    }
+    if (slope[i] == 0)
+      continue;
+    double middle = -fixed[i] / slope[i];
+    double reach = half / fabs(slope[i]);
+    if (middle - reach > enters) {
+      enters = middle - reach;
+      last_in = i;
+    }
+    if (middle + reach < leaves) {
+      leaves = middle + reach;
+      first_out = i;
+    }
+  }
+  if (enters <= leaves)
+    return 0;
+  proof[last_in] = -1 / slope[last_in];
+  proof[first_out] = 1 / slope[first_out];
+  return enters - leaves;
 }

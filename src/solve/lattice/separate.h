@@ -16,6 +16,7 @@
 typedef struct {
   unsigned size, room;
   double error;
+  const double *first_direction;
   double *projectors; // For each k, the matrix that keeps the part in directions k and later.
 } ur_separator;
 
@@ -28,5 +29,8 @@ void ur_separator_free(ur_separator *separator);
 // margin for rounding, for the y left in `proof`.
 double ur_separate(const ur_separator *separator, double *proof, double *point, const double *fixed,
                    unsigned k);
+
+// The same where only the first direction is free. This finds a proof whenever there is one.
+double ur_separate_line(const ur_separator *separator, double *proof, const double *fixed);
 
 #endif
