@@ -34,8 +34,7 @@ static void copy_cells(ur_run *run, uint32_t to, uint32_t from, const ur_type *t
 // Places
 
 static uint32_t array_length(const ur_run *run, const ur_expr *array) {
-  if (array->type->count || array->kind != UR_EXPR_VARIABLE ||
-      array->variable->storage != UR_STORAGE_REFERENCE)
+  if (array->kind != UR_EXPR_VARIABLE || array->variable->storage != UR_STORAGE_REFERENCE)
     return array->type->count;
   return (uint32_t)run->cells[array->variable->address + 1];
 }
