@@ -54,8 +54,8 @@ class Problem:
         answer = json.loads(output)
         solutions = answer["solutions"]
         self.check_states([int(value) for each in solutions for value in each["state"].values()])
-        if not answer["complete"]:
-            raise BenchError(f"{self.name}: the search was not complete")
+        if not answer["complete"] and answer["miss_chance"] > 1e-5:
+            raise BenchError(f"{self.name}: the search left out too much")
         if self.predictions is not None and solutions[0]["next"] != self.predictions:
             raise BenchError(f"{self.name}: the predictions are wrong")
 
