@@ -108,7 +108,7 @@ static void settle(sweep *s) {
   do {
     s->revisit = false;
     for (s->at = (ur_term)s->graph->nodes.count - 1; s->at > UR_NO_TERM; s->at--) {
-      ur_u128 bits = s->bits ? s->bits[s->at] : s->needed[s->at];
+      ur_u128 bits = s->bits ? s->bits[s->at] : s->needed && s->needed[s->at];
       if (bits)
         want_operands(s, ur_node_of(s->graph, s->at), bits);
     }

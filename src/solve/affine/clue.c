@@ -53,10 +53,11 @@ bool ur_clue_from_fact(ur_affine *map, ur_clue_test *test, const ur_fact *fact,
   } else if (m ? m % divisor == 0 : ur_is_power_of_two(divisor)) {
     scale_up(map, set, divisor, m);
   } else {
-    if (!count_from(map, node->range, m))
+    ur_range keys = ur_linear_range(linear, fact->term);
+    if (!count_from(map, keys, m))
       return false;
     test->divisor = divisor;
-    test->residue_offset = node->range.low % divisor;
+    test->residue_offset = keys.low % divisor;
   }
   find_hull(test, m);
   return true;

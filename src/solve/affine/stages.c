@@ -67,7 +67,7 @@ static ur_scene *rebased_scene(ur_stages *s, const ur_term *cells) {
 
 // Whether x may stand for `state`: a trace from x holds for the declared range only.
 static bool can_rebase(const ur_stages *s, ur_term state) {
-  ur_range reach = ur_node_of(&s->graph, state)->range;
+  ur_range reach = ur_linear_range(s->linear, state);
   ur_range allowed = ur_node_of(&s->graph, s->x)->range;
   return ur_range_has(allowed, reach.low) && ur_range_has(allowed, reach.high);
 }
@@ -102,14 +102,15 @@ static bool read_clues(ur_passage *passage, ur_stages *s, const ur_fact *facts, 
   return clues;
 }
 
-// Facts stop at the generator's states: affine terms whose residue fixes their value.
+// Facts stop at the generator's states: affine terms that span about one modulus.
 static bool is_state(void *context, ur_term term) {
   ur_stages *s = context;
-  const ur_node *node = ur_node_of(&s->graph, term);
-  ur_u128 width = node->range.high - node->range.low;
   ur_affine map;
-  return node->type.kind != UR_FLOAT && width <= s->modulus - 1 && width >= (s->modulus - 1) / 2 &&
-         ur_linear_form(&map, s->linear, term);
+  if (ur_node_of(&s->graph, term)->type.kind == UR_FLOAT || !ur_linear_form(&map, s->linear, term))
+    return false;
+  ur_range range = ur_linear_range(s->linear, term);
+  ur_u128 half_span = (range.high - range.low) / 2;
+  return half_span <= (s->modulus - 1) / 2 + 1 && half_span >= (s->modulus - 1) / 4;
 }
 
 static bool read_ways(ur_stage *stage, ur_stages *s, const ur_ways *ways) {
@@ -208,6 +209,23 @@ static ur_u128 live_modulus(const ur_stages *s, ur_u128 modulus) {
   return ur_is_power_of_two(modulus) ? ((modulus - 1) & live) + 1 : modulus;
 }
 
+// Folding tricks for 2^k - 1 may give m itself as well as 0, which ur_linear_modulus rules out.
+static bool find_modulus(ur_stages *s, ur_term state) {
+  if (ur_linear_modulus(&s->modulus, &s->graph, s->x, state))
+    return true;
+  ur_u128 moduli[UR_MAX_MODULI];
+  size_t count = ur_linear_moduli(moduli, &s->graph, state);
+  bool found = false;
+  for (size_t i = 0; i < count && !found; i++) {
+    s->modulus = moduli[i];
+    found =
+        ur_linear_new(&s->linear, &s->graph, s->x, s->modulus, NULL) == UR_OK && is_state(s, state);
+    ur_linear_free(s->linear);
+    s->linear = NULL;
+  }
+  return found;
+}
+
 // Reads the structure from the step, or else from the first observation that moves the state.
 static ur_status read_structure(ur_stages *s, ur_diag *diag) {
   const ur_problem *problem = s->problem;
@@ -221,7 +239,7 @@ static ur_status read_structure(ur_stages *s, ur_diag *diag) {
     if (problem->entries[i].kind != UR_ENTRY_SKIP &&
         (ur_expr_effects(problem->entries[i].expr) & UR_WRITES_STATE))
       UR_TRY(state_after(&state, &always, s, problem->entries[i].expr, diag));
-  if (!ur_linear_modulus(&s->modulus, &s->graph, s->x, state))
+  if (!find_modulus(s, state))
     return UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE, "the step is not affine");
   s->modulus = live_modulus(s, s->modulus);
   UR_TRY(ur_linear_new(&s->linear, &s->graph, s->x, s->modulus, diag));
