@@ -54,7 +54,7 @@ class Problem:
         answer = json.loads(output)
         solutions = answer["solutions"]
         self.check_states([int(value) for each in solutions for value in each["state"].values()])
-        if not answer["complete"] and answer["miss_chance"] > 1e-5:
+        if not answer["complete"] and answer.get("miss_chance", 1) > 1e-5:
             raise BenchError(f"{self.name}: the search left out too much")
         if self.predictions is not None and solutions[0]["next"] != self.predictions:
             raise BenchError(f"{self.name}: the predictions are wrong")

@@ -99,6 +99,9 @@ static ur_term rewrite_shift(ur_graph *graph, ur_op op, ur_term a, ur_value coun
     return a;
   if (match_with(graph, a, op, &x, &earlier) && earlier + count < type.bits)
     return ur_term_with(graph, op, x, earlier + count);
+  if (op == UR_OP_SHR && type.kind == UR_UNSIGNED && count < type.bits &&
+      match_with(graph, a, UR_OP_SHL, &x, &earlier) && earlier == count)
+    return ur_term_with(graph, UR_OP_AND, x, ur_mask(type.bits - (unsigned)count));
   return UR_NO_TERM;
 }
 
@@ -150,7 +153,21 @@ static ur_term rewrite_with_constant(ur_graph *graph, ur_node node, ur_value con
   }
 }
 
+// x - x / c * c is x % c.
+static ur_term rewrite_difference(ur_graph *graph, ur_term a, ur_term b) {
+  ur_term quotient = UR_NO_TERM;
+  ur_term x = UR_NO_TERM;
+  ur_value factor = 0;
+  ur_value divisor = 0;
+  if (match_with(graph, b, UR_OP_MUL, &quotient, &factor) &&
+      match_with(graph, quotient, UR_OP_DIV, &x, &divisor) && x == a && factor == divisor)
+    return ur_term_with(graph, UR_OP_REM, a, divisor);
+  return UR_NO_TERM;
+}
+
 static ur_term rewrite_related_operands(ur_graph *graph, ur_node node) {
+  if (node.op == UR_OP_SUB && node.a != node.b)
+    return rewrite_difference(graph, node.a, node.b);
   bool same = node.a == node.b;
   if (!same && !are_opposite(graph, node.a, node.b))
     return UR_NO_TERM;

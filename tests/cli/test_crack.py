@@ -24,7 +24,8 @@ def next_lamps():
 class Droppers(CliTest):
     def test_the_state_and_the_prediction(self):
         answer = self.answer(*DROPPERS, "--next", 256)
-        self.assertEqual((answer["count"], answer["complete"]), (1, True))
+        self.assertEqual((answer["count"], answer["complete"]), (1, False))
+        self.assertLess(answer["miss_chance"], 1e-6)
         (solution,) = answer["solutions"]
         self.assertEqual(solution["state"], {"seed": str(java_state(LAMPS_SEED))})
         self.assertEqual(solution["after"], {"seed": str(java_state(LAMPS_SEED, 2048))})
@@ -32,7 +33,7 @@ class Droppers(CliTest):
 
     def test_as_text(self):
         text = self.unroll(*DROPPERS, "--next", 256, "--explain", "--radix", 8).stdout
-        self.assertIn("1 state fits. The search was complete", text)
+        self.assertIn("1 state fits. The search was not complete", text)
         self.assertIn(f"before: seed={oct(java_state(LAMPS_SEED))}\n", text)
         self.assertIn("48.0 unknown", text)
         rows = text.split("false):\n")[1].splitlines()

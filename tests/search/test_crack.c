@@ -99,7 +99,7 @@ TEST(small_generators_give_exactly_what_brute_force_does) {
   }
 }
 
-// Cracks `count` values of `of` from `state`, which must be among the solutions.
+// Cracks `count` values of `of` from `state`, which must leave the generator where the first solution does.
 static ur_search_result crack_planted(test_model *model, ur_value state, const char *of,
                                       size_t count, bool exhaustive) {
   ur_buf text = {0};
@@ -111,7 +111,9 @@ static ur_search_result crack_planted(test_model *model, ur_value state, const c
   ur_search_result result;
   ur_diag diag = {0};
   assert_ok(ur_search_run(&result, &search, &diag), &diag);
-  assert_true(has_state(&result, model, &state));
+  // A retry among the first draws can leave an equally good start, one step on.
+  assert_int_equal(result.solutions[0].after[0], model->machine.cells[0]);
+  assert_true(!result.complete || has_state(&result, model, &state));
   assert_string_equal(result.method, "lattice");
   ur_observations_release(&seen);
   ur_buf_free(&text);
@@ -135,6 +137,7 @@ TEST(planted_java_states_are_recovered) {
     ur_search_result result =
         crack_planted(&model, state, cases[i / 5].of, cases[i / 5].count, false);
     assert_int_equal(result.count, 1);
+    assert_true(has_state(&result, &model, &state));
     assert_true(result.complete ? result.miss_chance == 0 : result.miss_chance > 0);
     assert_true(result.miss_chance < 1e-5);
     ur_search_result_release(&result);

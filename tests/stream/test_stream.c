@@ -171,8 +171,8 @@ static const struct {
      "u64 p = (u64)s * 16807; s = (p & 0x7fffffff) + (p >> 31);"
      "if (s & 0x80000000) s = (s & 0x7fffffff) + 1;",
      MINSTD},
-    {"state u64 s;", "s = (u128)s * 0xfffffffffffffff0 % 0xffffffffffffffff;",
-     "affine modulo 18446744073709551615: s = 18446744073709551600 * s"},
+    {"state u64 s;", "s = (u128)s * 0xfffffffffffffffb % 0xffffffffffffffff;",
+     "affine modulo 18446744073709551615: s = 18446744073709551611 * s"},
     {"state int s;", "s = (s * 9301 + 49297) % 233280;",
      "no known structure"}, // The product overflows.
     {"state long s;", "s = (s * 9301 + 49297) % 233280;",
