@@ -184,8 +184,9 @@ static ur_span without_single_quotes(ur_span text, const ur_type *type) {
   ur_span inner = ur_span_slice(text, 1, text.length - 1);
   ur_value ignored = 0;
   bool is_digit = inner.length == 1 && ur_is_digit(ur_span_at(inner, 0));
-  bool is_character = !type->enumerators && ur_value_named(&ignored, text, type) &&
-                      (!is_digit || strstr(type->name, "char"));
+  bool is_char = ur_scalar_equal(type->scalar, UR_INT_TYPE(8)) || strcmp(type->name, "char") == 0;
+  bool is_character =
+      !type->enumerators && ur_value_named(&ignored, text, type) && (!is_digit || is_char);
   bool is_range = ur_span_has(inner, '\'') && !is_character;
   return is_character || is_range ? text : inner;
 }

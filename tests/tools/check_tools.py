@@ -95,7 +95,7 @@ class CrackSuite(unittest.TestCase):
         check(problem.predictions, True)
         with self.assertRaisesRegex(BenchError, "predictions"):
             check([False] * 256, True)
-        with self.assertRaisesRegex(BenchError, "not complete"):
+        with self.assertRaisesRegex(BenchError, "left out too much"):
             check(problem.predictions, False)
 
 
