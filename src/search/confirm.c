@@ -5,18 +5,10 @@
 // Each costs the whole step budget, so a model that never ends would otherwise seem to hang.
 enum { MOST_UNFINISHED = 16 };
 
-ur_status ur_candidate_load(ur_machine *machine, const ur_space *space, const ur_value *candidate,
-                            ur_diag *diag) {
-  UR_TRY(ur_machine_restart(machine, diag));
-  for (size_t i = 0; i < space->axes.count; i++)
-    machine->cells[space->axes.items[i].address] = candidate[i] & space->axes.items[i].live;
-  return UR_OK;
-}
-
 static ur_status replay(ur_confirm_worker *worker, const ur_problem *problem,
                         const ur_value *candidate, ur_diag *diag) {
   ur_replay outcome = {0};
-  UR_TRY(ur_candidate_load(&worker->machine, problem->space, candidate, diag));
+  UR_TRY(ur_candidate_load(&worker->machine, problem, candidate, diag));
   ur_status status = ur_replay_entries(&outcome, &worker->machine, problem->stream,
                                        problem->entries, problem->entry_count, diag);
   if (outcome.fitted > worker->most_fitted)

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "solve/method.h"
+#include "solve/candidate.h"
 
 // One for each worker, on a cache line of its own.
 typedef struct {
@@ -36,9 +36,5 @@ ur_sink ur_confirmer_sink(ur_confirmer *confirmer);
 
 // Sorts `found` and drops repeats. No method may be running.
 void ur_confirmer_sort(ur_confirmer *confirmer);
-
-// Sets the machine to where the candidate stands before the first observation.
-ur_status ur_candidate_load(ur_machine *machine, const ur_space *space, const ur_value *candidate,
-                            ur_diag *diag);
 
 #endif

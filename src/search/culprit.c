@@ -29,7 +29,7 @@ static size_t entries_fitted(ur_confirmer *confirmer, const ur_problem *whole) {
   ur_replay outcome = {.fitted = confirmer->problem->entry_count};
   if (ur_machine_clone(&machine, whole->start, NULL) != UR_OK)
     return outcome.fitted;
-  if (ur_candidate_load(&machine, whole->space, confirmer->found.items, NULL) == UR_OK)
+  if (ur_candidate_load(&machine, whole, confirmer->found.items, NULL) == UR_OK)
     ur_replay_entries(&outcome, &machine, whole->stream, whole->entries, whole->entry_count, NULL);
   ur_machine_release(&machine);
   return outcome.fitted;

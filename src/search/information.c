@@ -88,7 +88,7 @@ static ur_status classify(meter *m, const ur_entry *entry, ur_diag *diag) {
 // Runs the entries from one random candidate, going on past those that differ.
 static void sample(meter *m, ur_machine *machine, const ur_value *candidate, size_t count) {
   const ur_problem *problem = m->problem;
-  ur_status status = ur_candidate_load(machine, problem->space, candidate, NULL);
+  ur_status status = ur_candidate_load(machine, problem, candidate, NULL);
   for (size_t i = 0; i < count && (status == UR_OK || status == UR_NO); i++) {
     ur_replay outcome;
     kind *k = &m->kinds.items[m->kind_of.items[i]];

@@ -5,9 +5,13 @@
 
 #include "eval/machine.h"
 #include "observe/observations.h"
+#include "solve/space.h"
+
+typedef struct ur_solution ur_solution;
 
 typedef struct {
   const ur_machine *start; // Holds the params and the step budget.
+  const ur_space *space;   // With all bits live. NULL for every state.
   const ur_expr *step;     // NULL when the model has none.
   const ur_observations *seen;
   const ur_expr *predict; // A scalar, evaluated `next` times after the last observation; or NULL.
@@ -18,13 +22,30 @@ typedef struct {
   bool force;       // Run a search that would take too long.
   bool explain;     // Measure all observations, not just enough of them.
   const ur_host *host;
+  // For `find`, whose condition is the one entry: states never merge, any number of solutions is
+  // fine, no entry is blamed, and unless there is a `best` the search ends at `limit` solutions.
+  bool finds;
+  const ur_expr *const *show; // Scalars, evaluated in turn after the last observation.
+  size_t show_count;
+  const ur_expr *best; // A scalar, evaluated at that point too, that ranks solutions; or NULL.
+  const char *journal; // A file that lets an interrupted search go on, or NULL.
+  // Names the search in a journal, along with its space, params and entries: the text of the model,
+  // of all that it uses, and of the expressions.
+  const char *fingerprint;
+  // May be NULL. Gets each listed solution in order, on the calling thread, as soon as it is final;
+  // the result then lists none. Any status but UR_OK ends the search.
+  ur_status (*report)(void *context, const ur_solution *solution);
+  void *report_context;
 } ur_search;
 
-typedef struct {
+struct ur_solution {
+  const ur_value *candidate; // A value for each axis of the space.
+  const ur_value *show;      // `show_count` values.
+  ur_value best;
   const ur_value *state, *after; // The program's `state_end` cells each.
   const ur_value *next;
   size_t next_count; // Fewer than were asked for if the model stopped; the host is warned.
-} ur_solution;
+};
 
 typedef struct {
   const char *name;

@@ -32,7 +32,7 @@ static ur_status describe(ur_solution *solution, ur_arena *arena, ur_machine *ma
                           const ur_search *search, const ur_problem *problem,
                           const ur_value *candidate, ur_diag *diag) {
   ur_replay outcome;
-  UR_TRY(ur_candidate_load(machine, problem->space, candidate, diag));
+  UR_TRY(ur_candidate_load(machine, problem, candidate, diag));
   solution->state = copy_state(arena, machine, problem->space);
   UR_TRY(ur_replay_entries(&outcome, machine, problem->stream, problem->entries,
                            problem->entry_count, diag));

@@ -77,4 +77,4 @@ static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
   return UR_OK;
 }
 
-const ur_method ur_method_interpret = {"interpreter", plan, run, free};
+const ur_method ur_method_interpret = {"interpreter", plan, run, free, NULL};

@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
   const ur_machine *start; // Freshly restarted, with the params and the step budget.
   const ur_expr *step;     // NULL when the model has none.
-  const ur_stream *stream; // NULL unless there is a skip.
+  const ur_stream *stream; // NULL unless there is a skip or an advance axis.
   const ur_space *space;
   const ur_entry *entries;
   size_t entry_count;
@@ -39,7 +39,13 @@ typedef struct {
   void *work;           // The method's own; NULL when it does not apply.
   double seconds;       // Estimated, on one core.
   double bits_observed; // At least this many; 0 if the method cannot tell.
-  char structure[160];  // What it read from the code; may be empty.
+  // For a method that has `scan`: the part of `seconds` that goes on getting ready; the number of
+  // candidates that stretches are best a multiple of (0 for any); and whether they must be scanned
+  // one after another by one worker, because the generator cannot jump.
+  double setup_seconds;
+  uint64_t stretch;
+  bool in_sequence;
+  char structure[160]; // What it read from the code; may be empty.
 } ur_plan;
 
 typedef struct {
@@ -53,8 +59,15 @@ typedef struct {
   // Starts with *plan zeroed. The problem outlives the plan. UR_ERR_LIMIT and UR_ERR_BUDGET mean
   // only that the method does not apply. Whatever the status, `release` frees a non-NULL `work`.
   ur_status (*plan)(ur_plan *plan, const ur_problem *problem, ur_diag *diag);
+  // Proposes every candidate that may fit. For a method that has `scan`, it only gets ready, and
+  // UR_ERR_SYSTEM means that the next cheapest method should be used.
   ur_status (*run)(ur_coverage *coverage, void *work, const ur_sink *sink, ur_diag *diag);
   void (*release)(void *work);
+  // NULL, or for a method that goes through candidates by number: proposes, in any order and once
+  // each, those from `first` to first + count - 1 that may fit. The search hands out such stretches
+  // to its workers, in order, and keeps the progress and the journal. Callable as `propose` is.
+  ur_status (*scan)(void *work, unsigned worker, ur_u128 first, uint64_t count,
+                    const ur_sink *sink);
 } ur_method;
 
 // The time to replay a candidate that is wrong, for estimates.

@@ -10,7 +10,8 @@ ur_status ur_space_of_states(ur_space *out, const ur_program *program, ur_diag *
   *out = (ur_space){0};
   for (uint32_t address = 0; address < program->state_end; address++) {
     ur_scalar type = program->cell_types[address];
-    ur_axis axis = {address, type, ur_cell_range(program, address), ur_mask(type.bits)};
+    ur_axis axis = {UR_AXIS_STATE, address, type, ur_cell_range(program, address),
+                    ur_mask(type.bits)};
     if (!UR_LIST_PUSH(&out->axes, axis))
       return ur_fail_memory(diag);
   }
@@ -32,6 +33,21 @@ ur_value ur_axis_value(const ur_axis *axis, ur_u128 index) {
   for (ur_u128 bits = axis->live; index; index >>= 1, bits &= bits - 1)
     value |= index & 1 ? bits & -bits : 0;
   return value;
+}
+
+void ur_space_candidate(ur_value *candidate, const ur_space *space, ur_u128 number) {
+  for (size_t i = space->axes.count; i-- > 0;) {
+    ur_u128 last = ur_axis_last(&space->axes.items[i]);
+    bool carries = number > last;
+    candidate[i] = ur_axis_value(&space->axes.items[i], carries ? number % (last + 1) : number);
+    number = carries ? number / (last + 1) : 0;
+  }
+}
+
+bool ur_space_is_states(const ur_space *space) {
+  size_t count = space->axes.count;
+  return count && space->axes.items[0].kind == UR_AXIS_STATE &&
+         space->axes.items[count - 1].kind == UR_AXIS_STATE;
 }
 
 void ur_space_sample(ur_value *candidate, const ur_space *space, uint64_t number) {

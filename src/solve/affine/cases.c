@@ -322,4 +322,4 @@ static void release(void *work) {
   free(s);
 }
 
-const ur_method ur_method_lattice = {"lattice", plan, run, release};
+const ur_method ur_method_lattice = {"lattice", plan, run, release, NULL};

@@ -185,7 +185,7 @@ static bool find_live_axis(ur_stages *s) {
       live++;
     }
   }
-  return live == 1 && space->axes.items[s->axis].type.kind != UR_FLOAT;
+  return live == 1 && ur_space_is_states(space) && space->axes.items[s->axis].type.kind != UR_FLOAT;
 }
 
 // The state after the likeliest run of `expr` from the first scene, and whether all runs give it.

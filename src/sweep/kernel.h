@@ -1,0 +1,49 @@
+// Terms compiled to vector code for this CPU.
+#ifndef UR_SWEEP_KERNEL_H
+#define UR_SWEEP_KERNEL_H
+
+#include "base/host.h"
+#include "sweep/spec.h"
+
+// Read-only once loaded, so threads may share it.
+typedef struct ur_kernel ur_kernel;
+
+// Lowers the spec and plans the code, but compiles nothing. Keeps no pointer to the spec.
+// `vector_bits` is 128, 256 or 512, or 0 for the widest that this CPU runs. UR_ERR_LIMIT if the
+// code would be too large. The caller frees *out; on failure it is NULL.
+ur_status ur_kernel_new(ur_kernel **out, const ur_kernel_spec *spec, unsigned vector_bits,
+                        ur_diag *diag);
+void ur_kernel_free(ur_kernel *kernel);
+
+unsigned ur_kernel_lanes(const ur_kernel *kernel);
+
+// Estimates on one core: for each candidate, and for ur_kernel_load with nothing cached.
+double ur_kernel_seconds_each(const ur_kernel *kernel);
+double ur_kernel_compile_seconds(const ur_kernel *kernel);
+
+// One line for `--explain`: "AVX-512, 16 lanes of 32 bits, 12 vectors interleaved".
+const char *ur_kernel_describe(const ur_kernel *kernel);
+
+// Compiles it, or finds it in the cache. UR_ERR_SYSTEM when there is no working compiler.
+ur_status ur_kernel_load(ur_kernel *kernel, const ur_host *host, ur_diag *diag);
+
+// Where a call starts: values[i * lanes + lane] for each input i that the caller supplies. An input
+// with no `next` is read from lane 0.
+typedef struct {
+  const ur_value *values;
+  uint32_t rounds;
+} ur_kernel_call;
+
+// Calls `hit`, in any order, for each lane and round in which all tests hold, and each that the
+// kernel gave up on because a loop took too many turns. Any status but UR_OK from it ends the call.
+ur_status ur_kernel_filter(const ur_kernel *kernel, ur_kernel_call call,
+                           ur_status (*hit)(void *context, unsigned lane, uint32_t round),
+                           void *context);
+
+// Sets values[round * lanes + lane] to the bits of an exact kernel's value. Calls `miss`, in any
+// order, for each lane and round in which a test fails or it gave up; those values mean nothing.
+ur_status ur_kernel_values(uint64_t *values, const ur_kernel *kernel, ur_kernel_call call,
+                           ur_status (*miss)(void *context, unsigned lane, uint32_t round),
+                           void *context);
+
+#endif
