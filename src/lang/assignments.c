@@ -11,13 +11,13 @@ static bool require_writable(ur_compiler *c, const ur_expr *place) {
   const ur_variable_info *root = ur_root_of(place);
   if (!root && !ur_is_constant(place))
     ur_refuse(c, place->span, "to compare, write ==", "'%.*s' cannot be assigned to",
-              UR_QUOTE(place->span));
+              UR_QUOTED(place->span));
   else if (root && root->variable.storage == UR_STORAGE_PARAM)
     ur_refuse(c, place->span, "copy it to a variable, or make it a plain global",
               "'%s' is a param, which the model cannot change", root->variable.name);
   else if (!root || root->is_const)
     ur_error(c, place->span, "'%.*s' is a constant, and cannot be assigned to",
-             UR_QUOTE(place->span));
+             UR_QUOTED(place->span));
   return !ur_failed(c);
 }
 

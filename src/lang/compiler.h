@@ -6,6 +6,7 @@
 #define UR_LANG_COMPILER_H
 
 #include "base/arena.h"
+#include "base/span.h"
 #include "lang/lexer.h"
 #include "lang/program.h"
 
@@ -225,11 +226,6 @@ void ur_skip_past(ur_compiler *c, const char *text);
 
 // From `start` to the last token consumed.
 ur_span ur_since(const ur_compiler *c, const ur_token *start);
-
-// The arguments for "%.*s" that quote a span.
-#define UR_QUOTE(span)                                                                             \
-  (int)((span).length < 60 ? (span).length : 60),                                                  \
-      ((span).source ? (span).source->text + (span).offset : "")
 
 static inline bool ur_in_java(const ur_compiler *c) {
   return c->at.module->dialect == UR_DIALECT_JAVA;

@@ -136,6 +136,7 @@ static void directive(reader *r) {
   while (s->at < s->end && s->source->text[s->at] != '\n')
     s->at++;
   s->in_directive = false;
+  s->is_skipping = !is_on(r);
 }
 
 // Sets `reach` up to the next END token, and gives the first bracket that is wrong, if any.
@@ -181,7 +182,8 @@ static void export_macros(reader *r) {
 }
 
 void ur_tokenize(ur_compiler *c, ur_tokens *tokens, ur_span span, bool has_directives) {
-  reader r = {c, {c, span.source, span.offset, span.offset + span.length, false}, .out = tokens};
+  reader r = {
+      c, {c, span.source, span.offset, span.offset + span.length, false, false}, .out = tokens};
   ur_token token = ur_scan(&r.scanner);
   for (; token.kind != UR_TOKEN_END; token = ur_scan(&r.scanner)) {
     if (has_directives && ur_is(&token, "#"))

@@ -44,7 +44,7 @@ static void warn_of_power(ur_compiler *c, const ur_token *start, const ur_token 
     return;
   ur_span at = ur_since(c, base);
   ur_warn(c, at, value == 2 ? "for a power of two, shift: `1LL << 48`" : "write the number out",
-          "'%.*s' is an exclusive or (xor), not a power", UR_QUOTE(at));
+          "'%.*s' is an exclusive or (xor), not a power", UR_QUOTED(at));
 }
 
 static const ur_expr *logical(ur_compiler *c, ur_op op, const ur_expr *a, const ur_expr *b,

@@ -70,10 +70,8 @@ static char look(const ur_scanner *s, uint32_t ahead) {
   return (char)(s->at + ahead < s->end ? s->source->text[s->at + ahead] : '\0');
 }
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-static bool is_letter(char c) {
-  return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_' || c == '$' || (unsigned char)c >= 0x80;
+static bool starts_word(char c) {
+  return ur_is_letter(c) || c == '_' || c == '$' || (unsigned char)c >= 0x80;
 }
 
 static void skip_block_comment(ur_scanner *s) {
@@ -114,8 +112,8 @@ static void scan_number(ur_scanner *s) {
     char after = look(s, 1);
     if ((next | 32) == exponent && (after == '+' || after == '-'))
       s->at++;
-    else if (!(is_digit(next) || is_letter(next) || (next == '.' && after != '.') ||
-               (next == '\'' && (is_digit(after) || is_letter(after)))))
+    else if (!(ur_is_digit(next) || starts_word(next) || (next == '.' && after != '.') ||
+               (next == '\'' && (ur_is_digit(after) || starts_word(after)))))
       return;
   }
 }
@@ -131,7 +129,8 @@ static void scan_quoted(ur_scanner *s) {
     if (look(s, 0) == '\\' && look(s, 1))
       s->at++;
   }
-  ur_error(s->compiler, opening, "this quote is never closed");
+  if (!s->is_skipping)
+    ur_error(s->compiler, opening, "this quote is never closed");
 }
 
 static uint32_t sign_length(const ur_scanner *s) {
@@ -148,7 +147,7 @@ static uint32_t sign_length(const ur_scanner *s) {
     if (!signs[i][length])
       return length;
   }
-  if (!first || !strchr("()[]{};,.+-*/%&|^~!<>=?:#@", first))
+  if (!s->is_skipping && (!first || !strchr("()[]{};,.+-*/%&|^~!<>=?:#@", first)))
     ur_error(s->compiler, (ur_span){s->source, s->at, 1},
              "this character (code %d) has no meaning here", first);
   return 1;
@@ -158,7 +157,7 @@ static ur_token_kind scan_spelling(ur_scanner *s) {
   char first = look(s, 0);
   if (s->at >= s->end || first == '\n')
     return UR_TOKEN_END;
-  if (is_digit(first) || (first == '.' && is_digit(look(s, 1)))) {
+  if (ur_is_digit(first) || (first == '.' && ur_is_digit(look(s, 1)))) {
     scan_number(s);
     return UR_TOKEN_NUMBER;
   }
@@ -166,11 +165,11 @@ static ur_token_kind scan_spelling(ur_scanner *s) {
     scan_quoted(s);
     return first == '"' ? UR_TOKEN_STRING : UR_TOKEN_CHARACTER;
   }
-  if (!is_letter(first)) {
+  if (!starts_word(first)) {
     s->at += sign_length(s);
     return UR_TOKEN_SIGN;
   }
-  while (is_letter(look(s, 0)) || is_digit(look(s, 0)))
+  while (starts_word(look(s, 0)) || ur_is_digit(look(s, 0)))
     s->at++;
   return UR_TOKEN_WORD;
 }

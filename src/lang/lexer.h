@@ -54,6 +54,7 @@ typedef struct {
   const ur_source *source;
   uint32_t at, end;
   bool in_directive; // The line's end is the end.
+  bool is_skipping;  // Under a false #if, where any text may stand.
 } ur_scanner;
 
 static inline bool ur_is(const ur_token *token, const char *text) {

@@ -18,10 +18,6 @@ static unsigned digit_value(char digit) {
   return digit >= 'a' && digit <= 'f' ? (unsigned)(digit - 'a' + 10) : 99;
 }
 
-static char lower(char letter) {
-  return (char)(letter >= 'A' && letter <= 'Z' ? letter + 32 : letter);
-}
-
 static const ur_expr *malformed(ur_compiler *c, const ur_token *token) {
   return ur_error(c, token->span, "'%.60s' is not a number", token->name->text);
 }
@@ -120,7 +116,7 @@ const ur_expr *ur_parse_number(ur_compiler *c, const ur_token *minus) {
   size_t length = 0;
   for (const char *from = token->name->text; *from; from++)
     if (*from != '_' && *from != '\'')
-      text[length++] = lower(*from);
+      text[length++] = ur_lower(*from);
   text[length] = text[length + 1] = '\0';
   bool is_real = strpbrk(text, text[1] == 'x' ? ".p" : ".efdm") != NULL;
   const ur_expr *number = is_real ? real(c, token, text) : whole_number(c, token, text, minus);
@@ -129,8 +125,8 @@ const ur_expr *ur_parse_number(ur_compiler *c, const ur_token *minus) {
 
 static uint32_t read_digits(const char **text, unsigned base, unsigned most) {
   uint32_t value = 0;
-  for (; most && digit_value(lower(**text)) < base; most--, ++*text)
-    value = value * base + digit_value(lower(**text));
+  for (; most && digit_value(ur_lower(**text)) < base; most--, ++*text)
+    value = value * base + digit_value(ur_lower(**text));
   return value;
 }
 
@@ -140,7 +136,7 @@ static uint32_t read_escape(ur_compiler *c, const ur_token *token, const char **
   if (digit_value(**text) < 8)
     return read_digits(text, 8, 3);
   char letter = *(*text)++;
-  if ((letter == 'x' || (letter == 'u' && !ur_in_c(c))) && digit_value(lower(**text)) < 16)
+  if ((letter == 'x' || (letter == 'u' && !ur_in_c(c))) && digit_value(ur_lower(**text)) < 16)
     return read_digits(text, 16, ur_in_c(c) ? 2 : 4);
   const char *known = strchr(letters, letter);
   if (!known)

@@ -93,7 +93,7 @@ static void each(ur_compiler *c, ur_sequence *out, loop *l) {
   ur_span at = array->span;
   ur_expect(c, ")");
   if (!ur_is_array(array->type))
-    ur_error(c, at, "'%.*s' is not an array", UR_QUOTE(at));
+    ur_error(c, at, "'%.*s' is not an array", UR_QUOTED(at));
   if (ur_failed(c))
     return;
   type = type ? type : array->type->element;

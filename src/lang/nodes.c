@@ -47,7 +47,7 @@ const ur_expr *ur_place(ur_compiler *c, const ur_variable *variable, ur_span at)
 
 const ur_expr *ur_index(ur_compiler *c, const ur_expr *array, const ur_expr *index, ur_span at) {
   if (!ur_is_array(array->type))
-    return ur_error(c, array->span, "'%.*s' is not an array", UR_QUOTE(array->span));
+    return ur_error(c, array->span, "'%.*s' is not an array", UR_QUOTED(array->span));
   if (!ur_require_integer(c, index))
     return &c->no_expr;
   if (ur_is_bool(index->type))

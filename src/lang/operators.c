@@ -2,7 +2,7 @@
 
 bool ur_require_number(ur_compiler *c, const ur_expr *expr) {
   if (expr->type->kind == UR_TYPE_VOID)
-    ur_error(c, expr->span, "'%.*s' gives no value", UR_QUOTE(expr->span));
+    ur_error(c, expr->span, "'%.*s' gives no value", UR_QUOTED(expr->span));
   else if (!ur_is_scalar(expr->type))
     ur_refuse(c, expr->span,
               ur_is_array(expr->type) ? "index it, as in `a[i]`; an array is not a pointer here"

@@ -3,6 +3,7 @@
 
 // Each call from outside starts afresh, whatever became of the last.
 static void begin(ur_compiler *c, const ur_host *host, ur_diag *diag) {
+  static const ur_source no_text = {"", "", 0};
   c->host = host;
   c->diag = diag;
   c->status = UR_OK;
@@ -10,9 +11,9 @@ static void begin(ur_compiler *c, const ur_host *host, ur_diag *diag) {
   c->at = (ur_cursor){c->modules[0], c->end, NULL};
   c->no_name = (ur_name){.text = ""};
   for (int i = 0; i < UR_LOOKAHEAD; i++)
-    c->end[i] = (ur_token){.name = &c->no_name};
+    c->end[i] = (ur_token){.name = &c->no_name, .span = {.source = &no_text}};
   const ur_type *type = ur_scalar_type(UR_INT_TYPE(32));
-  c->no_expr = (ur_expr){UR_EXPR_CONSTANT, .type = type};
+  c->no_expr = (ur_expr){UR_EXPR_CONSTANT, .type = type, .span = c->end[0].span};
   c->no_variable = (ur_variable_info){.variable = {.name = "", .type = type}};
 }
 

@@ -185,7 +185,7 @@ const ur_expr *ur_unknown_name(ur_compiler *c, ur_query query) {
   if (ur_failed(c) || ur_refuse_left_out(c, query.name->text, query.span))
     return &c->no_expr;
   const char *hint = other_meaning(c, &query);
-  ur_refuse(c, query.span, hint, "unknown %s '%.*s'", kinds[query.space], UR_QUOTE(query.span));
+  ur_refuse(c, query.span, hint, "unknown %s '%.*s'", kinds[query.space], UR_QUOTED(query.span));
   if (!hint) {
     ur_suggestion suggestion = {.typed = query.name->text};
     offer_names(c, &query, &suggestion);

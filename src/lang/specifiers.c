@@ -148,9 +148,12 @@ ur_specifiers ur_parse_specifiers(ur_compiler *c) {
     } else if (infers_type(token)) {
       ur_next(c);
       return result;
+    } else if (ur_among(token, "struct enum union ")) {
+      result.type = ur_parse_tagged_type(c);
+      if (!ur_in_c(c)) // What follows a definition there belongs to the next declaration.
+        return result;
     } else {
-      result.type =
-          ur_among(token, "struct enum union ") ? ur_parse_tagged_type(c) : type_by_name(c);
+      result.type = type_by_name(c);
     }
   }
   result.type = ur_parse_dimensions(c, result.type ? result.type : basic_type(c, words));
