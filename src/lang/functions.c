@@ -33,8 +33,7 @@ static const ur_variable *argument(ur_compiler *c, const ur_token **name) {
   if (ur_sees(c, "="))
     ur_refuse(c, at, "write an overload without it", "default arguments are not supported");
   bool is_array = ur_is_array(type);
-  for (const ur_type *part = is_array ? type->element : type; part; part = part->element)
-    ur_require_size(c, part, at);
+  ur_require_size(c, is_array ? type->element : type, at);
   if (is_array) // As in C, a length written here binds nothing.
     type = ur_array_type(c, type->element, 0, at);
   ur_variable_info *info = ur_new_variable(c, (*name)->name->text, type,

@@ -181,8 +181,7 @@ ur_initialiser ur_parse_initialiser(ur_compiler *c, const ur_type *type) {
   if (type && !ur_is_array(type))
     ur_require_size(c, type, start->span);
   r.result.type = ur_failed(c) ? c->no_expr.type : fill(&r, type, 0, false);
-  for (const ur_type *part = r.result.type; part; part = part->element)
-    ur_require_size(c, part, ur_since(c, start));
+  ur_require_size(c, r.result.type, ur_since(c, start));
   if (ur_failed(c)) {
     r.result.type = c->no_expr.type;
     r.result.entries.count = 0;

@@ -24,8 +24,10 @@ static const ur_expr *malformed(ur_compiler *c, const ur_token *token) {
 
 static const ur_expr *real(ur_compiler *c, const ur_token *token, const char *text) {
   locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (!ur_have(c, plain != (locale_t)0))
+  if (!plain) {
+    ur_have(c, false);
     return &c->no_expr;
+  }
   char *suffix = NULL;
   double value = strtod_l(text, &suffix, plain);
   ur_scalar scalar = UR_FLOAT_TYPE(*suffix == 'f' ? 32 : 64);

@@ -42,7 +42,7 @@ uint32_t ur_size_in_bytes(const ur_type *type) {
 bool ur_require_size(ur_compiler *c, const ur_type *type, ur_span at) {
   if (type->kind == UR_TYPE_VOID)
     ur_error(c, at, "'void' holds no value");
-  else if (ur_is_array(type) && type->count == 0)
+  else if (ur_is_array(type) && type->cells == 0)
     ur_refuse(c, at, "give it a constant length, as in `int a[8]` or `int[] a = new int[8]`",
               "the length of this array is not known");
   else if (type->cells == 0)

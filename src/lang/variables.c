@@ -162,8 +162,7 @@ static void declare(ur_compiler *c, ur_sequence *out, declaration *d) {
              d->name->name->text);
     return;
   }
-  for (const ur_type *part = d->type; part; part = part->element)
-    ur_require_size(c, part, d->name->span);
+  ur_require_size(c, d->type, d->name->span);
   bool is_known = ur_is_known(&d->initialiser);
   if (c->at.body && !d->specifiers.is_static && !(is_const(c, d) && is_known))
     declare_local(c, out, d);
