@@ -33,6 +33,10 @@ static void require_shape(ur_compiler *c, const ur_type *wanted, const ur_type *
 
 static bool at_designator(const ur_token *token) { return ur_among(token, ". [ "); }
 
+static bool at_creation(const ur_token *token) {
+  return ur_is(token, "new") && token[1].kind == UR_TOKEN_WORD;
+}
+
 // designator = "." NAME | "[" conditional "]"
 static uint32_t designator(ur_compiler *c, const ur_type *type) {
   const ur_token *start = ur_next(c);
@@ -151,14 +155,14 @@ static const ur_type *characters(reader *r, const ur_type *type, uint32_t offset
 static const ur_type *fill(reader *r, const ur_type *type, uint32_t offset, bool is_member) {
   ur_compiler *c = r->c;
   const ur_token *start = r->pending ? c->end : ur_peek(c);
-  if (ur_is(start, "new") && start[1].kind == UR_TOKEN_WORD)
+  if (at_creation(start))
     return creation(r, type, offset);
-  if (type && ur_is(start, "{") && ur_enter(c)) {
+  if (ur_is(start, "{") && ur_enter(c)) {
     type = braced(r, type, offset);
     ur_leave(c);
     return type;
   }
-  if (type && ur_is_array(type) && start->kind == UR_TOKEN_STRING && ur_is_scalar(type->element))
+  if (ur_is_array(type) && start->kind == UR_TOKEN_STRING && ur_is_scalar(type->element))
     return characters(r, type, offset);
   if (is_member && ur_is_array(type) && type->count)
     return items(r, type, offset, false);
@@ -167,7 +171,6 @@ static const ur_type *fill(reader *r, const ur_type *type, uint32_t offset, bool
     r->pending = value;
     return items(r, type, offset, false);
   }
-  type = type ? type : value->type;
   if (ur_is_array(type))
     ur_refuse(c, value->span, "an array has only one name; to copy it, write a loop",
               "an array is initialised with braces or `new`");
@@ -175,12 +178,22 @@ static const ur_type *fill(reader *r, const ur_type *type, uint32_t offset, bool
   return type;
 }
 
+// For `var` and `auto`.
+static const ur_type *infer(reader *r) {
+  if (at_creation(ur_peek(r->c)))
+    return creation(r, NULL, 0);
+  r->pending = ur_parse_assignment(r->c);
+  return fill(r, r->pending->type, 0, false);
+}
+
 ur_initialiser ur_parse_initialiser(ur_compiler *c, const ur_type *type) {
   const ur_token *start = ur_peek(c);
   reader r = {.c = c};
   if (type && !ur_is_array(type))
     ur_require_size(c, type, start->span);
-  r.result.type = ur_failed(c) ? c->no_expr.type : fill(&r, type, 0, false);
+  if (ur_failed(c))
+    return (ur_initialiser){.type = c->no_expr.type};
+  r.result.type = type ? fill(&r, type, 0, false) : infer(&r);
   ur_require_size(c, r.result.type, ur_since(c, start));
   if (ur_failed(c)) {
     r.result.type = c->no_expr.type;
