@@ -3,9 +3,7 @@
 #define UR_SWEEP_COMPILER_H
 
 #include "base/host.h"
-
-// The widest vectors that this CPU runs: 512 (AVX-512 F, DQ, BW and VL), 256 (AVX2) or 128.
-unsigned ur_cpu_vector_bits(void);
+#include "sweep/cpu.h"
 
 typedef struct {
   void *handle;
