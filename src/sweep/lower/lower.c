@@ -2,8 +2,31 @@
 
 #include "sweep/lower/pass.h"
 
+typedef ur_rule rule_maker(void);
+
+// Drops what the rules before it left unread.
+static ur_rule copy_only(void) { return (ur_rule){0}; }
+
+// In the order that they run.
+static rule_maker *const passes[] = {
+    copy_only,
+};
+
+static void move_lowered(ur_lowered *to, const ur_lowered *from) {
+  ur_lowered_release(to);
+  *to = *from;
+  to->spec.graph = &to->graph;
+}
+
 ur_status ur_lower(ur_lowered *out, const ur_kernel_spec *spec, ur_diag *diag) {
-  return ur_pass_run(out, spec, (ur_rule){0}, diag);
+  *out = (ur_lowered){0};
+  ur_status status = UR_OK;
+  for (size_t i = 0; i < sizeof passes / sizeof *passes && status == UR_OK; i++) {
+    ur_lowered next;
+    status = ur_pass_run(&next, i ? &out->spec : spec, passes[i](), diag);
+    move_lowered(out, &next);
+  }
+  return status;
 }
 
 void ur_lowered_release(ur_lowered *lowered) {
