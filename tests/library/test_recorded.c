@@ -2,6 +2,7 @@
 //
 //   # a comment            the first ones give the command and the runtime that made the file
 //   declare TEXT           a line of the model under test, which uses MODEL
+//   set PARAM EXPR         gives a param a value from here on
 //   EXPR => VALUE VALUE …  what EXPR gives when it is run again and again; see value_is
 #include <glob.h>
 
@@ -20,6 +21,14 @@ static test_model compile_declarations(const char *text) {
   test_model model = model_compile(source.text);
   ur_buf_free(&source);
   return model;
+}
+
+static void set_param(test_model *model, char *text) {
+  const ur_expr *param = model_expression(model, strsep(&text, " "));
+  assert_non_null(text);
+  assert_int_equal(param->kind, UR_EXPR_VARIABLE);
+  ur_value value = model_eval(model, text);
+  model->machine.cells[param->variable->address] = value;
 }
 
 static void check_line(test_model *model, char *text, const char *path, unsigned line) {
@@ -53,7 +62,9 @@ static void check_file(const char *path) {
   char *rest = text.text;
   for (unsigned line = 1; rest; line++) {
     char *entry = strsep(&rest, "\n");
-    if (*entry && *entry != '#' && strncmp(entry, "declare ", 8) != 0) {
+    if (strncmp(entry, "set ", 4) == 0) {
+      set_param(&model, entry + 4);
+    } else if (*entry && *entry != '#' && strncmp(entry, "declare ", 8) != 0) {
       check_line(&model, entry, path, line);
       checked++;
     }

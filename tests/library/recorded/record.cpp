@@ -1,0 +1,55 @@
+// Prints the calls of mt19937.txt or glibc.txt, with what the C++ and C libraries give for them.
+#include <cstdio>
+#include <cstdlib>
+#include <gnu/libc-version.h>
+#include <random>
+#include <string>
+
+static const unsigned seeds[] = {0, 1, 5489, 127773, 2147483647, 2147483648, 4294967295};
+
+template <typename Call> static void show(const char *expression, int times, Call call) {
+  std::printf("%s =>", expression);
+  for (int i = 0; i < times; i++)
+    std::printf(" %lld", static_cast<long long>(call()));
+  std::printf("\n");
+}
+
+static void mersenne_twister() {
+  for (unsigned seed : seeds) {
+    std::mt19937 generator(seed);
+    std::printf("seed(%u) => void\n", seed);
+    // Each run after the first crosses the end of a block.
+    for (int gap : {614, 618, 9978, 0}) {
+      show("next()", 6, [&] { return generator(); });
+      generator.discard(gap);
+      if (gap)
+        std::printf("discard(%d) => void\n", gap);
+    }
+  }
+}
+
+static void glibc() {
+  for (unsigned seed : seeds) {
+    std::srand(seed);
+    std::printf("srand(%u) => void\n", seed);
+    show("rand()", 8, std::rand);
+    for (int i = 0; i < 1000; i++)
+      std::rand();
+    std::printf("discard(1000) => void\n");
+    show("random()", 4, random);
+    srandom(~seed);
+    std::printf("srandom(%u) => void\n", ~seed);
+    show("random()", 4, random);
+  }
+}
+
+int main(int argc, char **argv) {
+  std::string model = argc == 2 ? argv[1] : "";
+  if (model != "mt19937" && model != "glibc")
+    return 2;
+  std::printf("# g++ record.cpp -o record && ./record %s > %s.txt\n", argv[1], argv[1]);
+  std::printf("# libstdc++ %d, glibc %s\n", _GLIBCXX_RELEASE, gnu_get_libc_version());
+  std::printf("declare use %s;\n", argv[1]);
+  std::printf("declare void discard(int count) { while (count-- > 0) step(); }\n");
+  model == "glibc" ? glibc() : mersenne_twister();
+}
