@@ -1,3 +1,4 @@
+add_executable(bench_loops loops.c)
 add_executable(bench_measure measure.c)
 add_executable(bench_scan scan.c)
 

@@ -26,7 +26,9 @@ def positive(text: str) -> int:
 def add_common_options(parser: argparse.ArgumentParser) -> None:
     build = Path(__file__).resolve().parent.parent / "build"
     parser.add_argument("--build", type=Path, default=build, metavar="DIR", help="CMake's folder")
-    parser.add_argument("--only", default="", metavar="TEXT", help="rows whose name holds TEXT")
+    parser.add_argument(
+        "-k", "--only", default="", metavar="TEXT", help="rows whose name holds TEXT"
+    )
     for flag, default, meaning in (
         ("--repeats", 11, "runs of unroll for each row"),
         ("--peer-repeats", 3, "runs of the peer or baseline for each row"),

@@ -1,6 +1,7 @@
 // Usage: bench_measure REPORT CPU_LIMIT COMMAND [ARG...]
 //
-// Runs COMMAND for at most CPU_LIMIT seconds and writes "STATUS CPU_SECONDS PEAK_KIB" to REPORT.
+// Runs COMMAND for at most CPU_LIMIT seconds and writes to REPORT
+// "STATUS CPU_SECONDS ELAPSED_SECONDS PEAK_KIB".
 // STATUS is the exit code, or minus the signal that ended it.
 //
 // Linux carries a process's peak memory across exec, so a direct child of the Python harness would
@@ -10,6 +11,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static int fail(const char *what) {
@@ -19,6 +21,12 @@ static int fail(const char *what) {
 
 static double seconds(struct timeval time) {
   return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 int main(int argc, char **argv) {
@@ -32,6 +40,7 @@ int main(int argc, char **argv) {
       setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) != 0)
     return fail("setrlimit");
 
+  double start = now();
   pid_t child = fork();
   if (child < 0)
     return fail("fork");
@@ -44,11 +53,12 @@ int main(int argc, char **argv) {
   struct rusage usage;
   if (wait4(child, &status, 0, &usage) < 0)
     return fail("wait4");
+  double elapsed = now() - start;
 
   FILE *report = fopen(argv[1], "w");
   if (!report)
     return fail(argv[1]);
-  fprintf(report, "%d %.6f %ld\n", WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),
-          seconds(usage.ru_utime) + seconds(usage.ru_stime), usage.ru_maxrss);
+  fprintf(report, "%d %.6f %.6f %ld\n", WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),
+          seconds(usage.ru_utime) + seconds(usage.ru_stime), elapsed, usage.ru_maxrss);
   return fclose(report) == 0 ? 0 : fail(argv[1]);
 }

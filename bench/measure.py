@@ -1,5 +1,6 @@
 """Runs commands, checks what they print, and takes their CPU time and peak memory."""
 
+import os
 import shlex
 import signal
 import statistics
@@ -8,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Optional
 
 # Raises BenchError unless it is given the right output.
 Check = Callable[[str], None]
@@ -17,9 +19,16 @@ class BenchError(Exception):
     """A command failed or gave a wrong answer, so its time means nothing."""
 
 
+def read_numbers(output: str) -> list[int]:
+    words = output.split()
+    if not all(word.isdecimal() for word in words):
+        raise BenchError(f"expected one number a line, not {output[:80]!r}")
+    return [int(word) for word in words]
+
+
 @dataclass(frozen=True)
 class Cost:
-    seconds: float  # User and system, over all threads and children.
+    seconds: float  # User and system, over all threads and children; or by the clock.
     megabytes: float  # Peak resident memory.
     cut_short: bool = False  # It met the CPU limit, so `seconds` is a lower bound.
 
@@ -34,6 +43,8 @@ class Bench:
     peer_repeats: int
     cpu_limit: int
     only: str
+    by_clock: bool = False  # Take elapsed time in place of CPU time.
+    cache: Optional[Path] = None  # Stands in for the user's cache folder.
 
     def wants(self, name: str) -> bool:
         return self.only in name
@@ -67,10 +78,14 @@ class Bench:
     def _once(self, command: Sequence[str], stdin: str, check: Check) -> Cost:
         with tempfile.NamedTemporaryFile("r") as report:
             measure = [self.program("bench/bench_measure"), report.name, str(self.cpu_limit)]
-            done = subprocess.run([*measure, *command], input=stdin, capture_output=True, text=True)
+            env = {**os.environ, "XDG_CACHE_HOME": str(self.cache)} if self.cache else None
+            done = subprocess.run(
+                [*measure, *command], input=stdin, capture_output=True, text=True, env=env
+            )
             if done.returncode != 0:
                 raise BenchError(f"could not be measured: {done.stderr.strip()}")
-            status, seconds, kibibytes = report.read().split()
+            status, cpu, elapsed, kibibytes = report.read().split()
+        seconds = elapsed if self.by_clock else cpu
         cost = Cost(float(seconds), int(kibibytes) * 1024 / 1e6, int(status) == -signal.SIGXCPU)
         if not cost.cut_short:
             if int(status) != 0:

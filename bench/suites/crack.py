@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Optional
 
 from bench.java_random import STATES, JavaRandom
-from bench.measure import Bench, BenchError, Cost
+from bench.measure import Bench, BenchError, Cost, read_numbers
 from bench.table import Row, Target
 
 SEEDS = range(1, 6)
@@ -148,18 +148,11 @@ def problems() -> list[Problem]:
     return [*map(droppers, SEEDS), twelve_eyes(), *map(mossy_floor, SEEDS)]
 
 
-def read_states(output: str) -> list[int]:
-    words = output.split()
-    if not all(word.isdecimal() for word in words):
-        raise BenchError(f"expected one state a line, not {output[:80]!r}")
-    return [int(word) for word in words]
-
-
 def measure_latticg(bench: Bench, problem: Problem, command: list[str]) -> Cost:
     return bench.peer(
         [*command, str(problem.lattice_rows)],
         problem.draws,
-        lambda output: problem.check_states(read_states(output)),
+        lambda output: problem.check_states(read_numbers(output)),
     )
 
 
@@ -169,7 +162,7 @@ def measure_scan(bench: Bench, problem: Problem) -> Cost:
     cost = bench.peer(
         [bench.program("bench/bench_scan"), str(first), str(SCANNED_STATES)],
         problem.draws,
-        lambda output: problem.check_fit(read_states(output)),
+        lambda output: problem.check_fit(read_numbers(output)),
     )
     return cost.scaled(STATES / SCANNED_STATES)
 

@@ -12,8 +12,9 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
 from bench.java_random import JavaRandom  # noqa: E402
-from bench.measure import Bench, BenchError, Cost  # noqa: E402
-from bench.suites import crack  # noqa: E402
+from bench.measure import Bench, BenchError, Cost, read_numbers  # noqa: E402
+from bench.searches import searches  # noqa: E402
+from bench.suites import crack, sweep  # noqa: E402
 from bench.table import Row, Target  # noqa: E402
 
 BENCH = Bench(Path(sys.argv[1]), repeats=1, peer_repeats=2, cpu_limit=60, only="")
@@ -33,6 +34,10 @@ class Measuring(unittest.TestCase):
         outputs = []
         BENCH.peer(["cat"], "text", outputs.append)
         self.assertEqual(outputs, ["text", "text"])
+
+    def test_the_clock_counts_waiting(self):
+        by_clock = replace(BENCH, by_clock=True, peer_repeats=1)
+        self.assertGreaterEqual(by_clock.peer(["sleep", "0.1"], "", len).seconds, 0.1)
 
     def test_a_failed_run_has_no_time(self):
         with self.assertRaisesRegex(BenchError, "status 1: why$"):
@@ -71,7 +76,7 @@ class CrackSuite(unittest.TestCase):
             outputs = []
             scan = [BENCH.program("bench/bench_scan"), str(problem.known_state - 500), "1000"]
             BENCH.peer(scan, problem.draws, outputs.append)
-            self.assertEqual(crack.read_states(outputs[0]), [problem.known_state], problem.name)
+            self.assertEqual(read_numbers(outputs[0]), [problem.known_state], problem.name)
 
     def test_rejects_wrong_states(self):
         eyes = crack.twelve_eyes()
@@ -97,6 +102,33 @@ class CrackSuite(unittest.TestCase):
             check([False] * 256, True)
         with self.assertRaisesRegex(BenchError, "left out too much"):
             check(problem.predictions, False)
+
+
+class SweepSuite(unittest.TestCase):
+    def test_the_loops_find_each_planted_answer(self):
+        for search in searches(most_bits=15):
+            referee = sweep.Referee(search)
+            sweep.measure_peer(BENCH, referee, sweep.baseline(BENCH), 15)
+            self.assertIn(2**15 - 1, referee.matches, search.name)
+
+    def test_rejects_wrong_matches(self):
+        search = replace(searches()[0], fits=lambda match: match % 2 == 1)
+        planted = search.sizes.planted
+        referee = sweep.Referee(search)
+        referee.check([3, planted], planted + 1)
+        referee.check([3, planted, planted + 2], planted + 3)
+        for found, message in (
+            ([3], "planted answer"),
+            ([3, 3, planted], "listed twice"),
+            ([3, 4, planted], "4 does not fit"),
+            ([3, planted, planted + 4], "does not fit"),
+            ([planted], "only one of two runs found 3"),
+            ([3, 5, planted], "only one of two runs found 5"),
+        ):
+            with self.assertRaisesRegex(BenchError, message):
+                referee.check(found, planted + 1)
+        with self.assertRaisesRegex(BenchError, "not complete"):
+            referee.check_unroll(json.dumps({"complete": False}), planted + 1)
 
 
 class Includes(unittest.TestCase):
