@@ -19,7 +19,7 @@ class Sizes(NamedTuple):
     @property
     def planted(self) -> int:
         """The last candidate that every side tries: untwister stops at its first match."""
-        return 2 ** min(self) - 1
+        return (1 << min(self)) - 1
 
 
 @dataclass(frozen=True)
