@@ -1,13 +1,28 @@
 #include "base/modular.h"
 
+// (high * 2^64 + digit) mod m, where high < m and m has its top bit set. This is one step of
+// Knuth's algorithm D; with a divisor of two digits, its test makes the quotient exact.
+static ur_u128 shift_in(ur_u128 high, uint64_t digit, ur_u128 m) {
+  uint64_t top = (uint64_t)(m >> 64);
+  uint64_t quotient = high >> 64 == top ? UINT64_MAX : (uint64_t)(high / top);
+  ur_u128 rest = high - (ur_u128)quotient * top;
+  for (; !(rest >> 64) && (ur_u128)quotient * (uint64_t)m > (rest << 64 | digit); rest += top)
+    quotient--;
+  return (high << 64 | digit) - quotient * m;
+}
+
 ur_u128 ur_mod_mul_wide(ur_u128 a, ur_u128 b, ur_u128 m) {
-  ur_u128 product = 0;
-  for (; b; b >>= 1) {
-    if (b & 1)
-      product = ur_mod_add(product, a, m);
-    a = ur_mod_add(a, a, m);
-  }
-  return product;
+  if (!(m >> 64))
+    return ur_mod(a * b, m);
+  // Scaling `a` and m alike scales the remainder.
+  int scale = __builtin_clzll((uint64_t)(m >> 64));
+  a = (a < m ? a : a % m) << scale;
+  m <<= scale;
+  ur_u128 low = (ur_u128)(uint64_t)a * (uint64_t)b;
+  ur_u128 cross = (a >> 64) * (uint64_t)b + (low >> 64);
+  ur_u128 middle = (uint64_t)a * (b >> 64) + (uint64_t)cross;
+  ur_u128 high = (a >> 64) * (b >> 64) + (cross >> 64) + (middle >> 64);
+  return shift_in(shift_in(high, (uint64_t)middle, m), (uint64_t)low, m) >> scale;
 }
 
 ur_u128 ur_gcd(ur_u128 a, ur_u128 m) {

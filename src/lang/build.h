@@ -18,6 +18,7 @@ const ur_expr *ur_operation(ur_compiler *c, ur_op op, const ur_type *result, con
                             const ur_expr *b, ur_span at);
 const ur_expr *ur_choice(ur_compiler *c, const ur_expr *test, const ur_expr *yes, const ur_expr *no,
                          ur_span at);
+const ur_expr *ur_then(ur_compiler *c, const ur_expr *first, const ur_expr *second);
 const ur_expr *ur_assertion(ur_compiler *c, const ur_expr *claim, ur_span at);
 const ur_expr *ur_place(ur_compiler *c, const ur_variable *variable, ur_span at);
 const ur_expr *ur_index(ur_compiler *c, const ur_expr *array, const ur_expr *index, ur_span at);

@@ -137,6 +137,23 @@ static const ur_expr *saved(ur_compiler *c, const ur_expr **value, const ur_type
   return store;
 }
 
+// C's fmin and fmax, which pass over a NaN.
+static const ur_expr *extreme(ur_compiler *c, const builtin *row, const ur_call *call) {
+  const ur_expr *a = call->arguments[0];
+  const ur_expr *b = call->arguments[1];
+  ur_span at = call->span;
+  const ur_type *type = ur_scalar_type(row->from);
+  bool is_known = ur_is_constant(a) && ur_is_constant(b);
+  const ur_expr *first = is_known ? NULL : saved(c, &a, type);
+  const ur_expr *second = is_known ? NULL : saved(c, &b, type);
+  a = ur_convert(c, a, type);
+  b = ur_convert(c, b, type);
+  const ur_expr *left = ur_implicit(ur_choice(c, ur_binary(c, UR_OP_EQ, a, a, at), a, b, at));
+  const ur_expr *right = ur_implicit(ur_choice(c, ur_binary(c, UR_OP_EQ, b, b, at), b, a, at));
+  const ur_expr *result = ur_operation(c, row->op, type, left, right, at);
+  return is_known ? result : ur_then(c, first, ur_then(c, second, result));
+}
+
 // Java's floorDiv and floorMod: one step down from C's, when the remainder has the wrong sign.
 static const ur_expr *floored(ur_compiler *c, const builtin *row, const ur_call *call) {
   const ur_expr *a = call->arguments[0];
@@ -152,8 +169,7 @@ static const ur_expr *floored(ur_compiler *c, const builtin *row, const ur_call 
   const ur_expr *step = row->op == UR_OP_REM ? b : ur_constant(c, type, ur_mask(128), at);
   const ur_expr *result = ur_binary(c, UR_OP_ADD, ur_binary(c, row->op, a, b, at),
                                     ur_implicit(ur_choice(c, wrong, step, zero, at)), at);
-  result = ur_new_expr(c, &(ur_expr){UR_EXPR_SEQUENCE, .type = type, second, result, .span = at});
-  return ur_new_expr(c, &(ur_expr){UR_EXPR_SEQUENCE, .type = type, first, result, .span = at});
+  return ur_then(c, first, ur_then(c, second, result));
 }
 
 static const ur_expr *uniform(ur_compiler *c, const builtin *row, const ur_call *call) {
@@ -222,8 +238,8 @@ static const builtin builtins[] = {
     REAL("sqrt", "Sqrt", arithmetic, UR_OP_SQRT, 1),
     REAL("fmod", "fmod", arithmetic, UR_OP_REM, 2),
     REAL("fabs", "fabs", arithmetic, UR_OP_ABS, 1),
-    REAL("fmin", "fmin", arithmetic, UR_OP_MIN, 2),
-    REAL("fmax", "fmax", arithmetic, UR_OP_MAX, 2),
+    REAL("fmin", "fmin", extreme, UR_OP_MIN, 2),
+    REAL("fmax", "fmax", extreme, UR_OP_MAX, 2),
     REAL("ldexp", "ScaleB", arithmetic, UR_OP_LDEXP, 2),
     REAL("pow", "Pow", inexact, UR_OP_POW, 2),
     REAL("exp", "Exp", inexact, UR_OP_EXP, 1),

@@ -11,7 +11,7 @@ typedef struct {
 static const ur_type *fill(reader *r, const ur_type *type, uint32_t offset, bool is_member);
 
 static void add(reader *r, const ur_type *type, uint32_t offset, const ur_expr *value) {
-  ur_entry entry = {offset, ur_convert(r->c, value, type)};
+  ur_entry entry = {offset, ur_convert(r->c, value, type), value};
   UR_PUSH(r->c, &r->result.entries, entry);
 }
 
@@ -265,11 +265,6 @@ void ur_store_entries(ur_compiler *c, ur_sequence *out, const ur_variable *varia
   }
 }
 
-static const ur_expr *then(ur_compiler *c, const ur_expr *first, const ur_expr *second) {
-  return ur_new_expr(
-      c, &(ur_expr){UR_EXPR_SEQUENCE, .type = second->type, first, second, .span = second->span});
-}
-
 // compound = braced | creation
 const ur_expr *ur_parse_compound(ur_compiler *c, const ur_type *type) {
   const ur_token *start = ur_peek(c);
@@ -285,9 +280,9 @@ const ur_expr *ur_parse_compound(ur_compiler *c, const ur_type *type) {
     result = ur_store(c, ur_place(c, built, at), result, at);
     for (size_t i = 0; i < from.entries.count; i++) {
       ur_entry entry = from.entries.items[i];
-      result = then(c, result, ur_store(c, place_of(c, built, entry), entry.value, at));
+      result = ur_then(c, result, ur_store(c, place_of(c, built, entry), entry.value, at));
     }
-    result = then(c, result, ur_place(c, built, at));
+    result = ur_then(c, result, ur_place(c, built, at));
   }
   UR_LIST_FREE(&from.entries);
   return result;

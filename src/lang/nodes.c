@@ -36,6 +36,11 @@ const ur_expr *ur_choice(ur_compiler *c, const ur_expr *test, const ur_expr *yes
   return ur_new_expr(c, &(ur_expr){UR_EXPR_CHOICE, .type = type, test, yes, no, .span = at});
 }
 
+const ur_expr *ur_then(ur_compiler *c, const ur_expr *first, const ur_expr *second) {
+  return ur_new_expr(
+      c, &(ur_expr){UR_EXPR_SEQUENCE, .type = second->type, first, second, .span = second->span});
+}
+
 const ur_expr *ur_assertion(ur_compiler *c, const ur_expr *claim, ur_span at) {
   return ur_new_expr(c, &(ur_expr){UR_EXPR_ASSERT, .type = &ur_void_type, claim, .span = at});
 }

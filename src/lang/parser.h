@@ -77,6 +77,7 @@ void ur_define_type(ur_compiler *c, const ur_token *name, const ur_type *type);
 typedef struct {
   uint32_t offset;
   const ur_expr *value; // A scalar or a struct, of the type that lies there.
+  const ur_expr *given; // The same, before it was converted.
 } ur_entry;
 
 typedef struct {

@@ -87,7 +87,24 @@ static void bound(ur_compiler *c, ur_variable_info *info, const declaration *d) 
                 "the value of '%s' is outside its range", variable->name);
 }
 
+// State, and a number in hex, may be a pattern of bits: then either sign will do.
+static void require_fit(ur_compiler *c, const declaration *d, ur_entry entry) {
+  const ur_expr *given = entry.given;
+  const ur_type *type = entry.value->type;
+  if (!ur_is_constant(given) || ur_is_float(type) || ur_is_bool(type))
+    return;
+  bool is_pattern = d->specifiers.storage == UR_STORAGE_STATE ||
+                    ur_span_starts(given->span, "0x") || ur_span_starts(given->span, "0X");
+  if (is_pattern && !ur_is_float(given->type)) {
+    ur_scalar either = {ur_is_negative(given) ? UR_SIGNED : UR_UNSIGNED, type->scalar.bits};
+    type = ur_scalar_type(either);
+  }
+  ur_fitting_constant(c, given, type, "this value");
+}
+
 static void apply_marks(ur_compiler *c, ur_variable_info *info, const declaration *d) {
+  for (size_t i = 0; i < d->initialiser.entries.count; i++)
+    require_fit(c, d, d->initialiser.entries.items[i]);
   // `new int[624]` gives a length, not a value.
   info->variable.has_value = d->is_initialised && (d->initialiser.entries.count || ur_in_c(c));
   if (d->bits)

@@ -4,7 +4,8 @@
 
 typedef struct {
   const ur_entry_reader *reader;
-  ur_span name;
+  ur_span name;    // As the user gave it: a heading or a number.
+  ur_span heading; // Empty if the column has none.
   ur_span rest;
 
   char delimiter;      // NUL until the heading is found.
@@ -53,7 +54,7 @@ static ur_status try_heading(bool *found, sheet *s, char delimiter) {
   }
   *found = match.length && (width > 1 || delimiter == '\n');
   if (*found)
-    *s = (sheet){s->reader, s->name, csv.rest, delimiter, index, width, UR_NOWHERE, false};
+    *s = (sheet){s->reader, s->name, match, csv.rest, delimiter, index, width, UR_NOWHERE, false};
   return UR_OK;
 }
 
@@ -94,7 +95,7 @@ static bool is_summary(ur_span label) {
 static ur_status read_cell(const sheet *s, ur_span cell) {
   const ur_entry_reader *reader = s->reader;
   if (s->empty_row.length) {
-    ur_diag_set(reader->diag, s->empty_row, "this row has nothing under '%.*s'",
+    ur_diag_set(reader->diag, s->empty_row, "this row has nothing in column '%.*s'",
                 UR_QUOTED(s->name));
     ur_diag_hint(reader->diag, "write ? for a value that went unseen, or remove the row");
     return UR_ERR_INPUT;
@@ -124,7 +125,7 @@ static ur_status read_row(sheet *s) {
     return UR_OK;
   }
   row taken = take_row(s);
-  if (!taken.width || same_heading(taken.cell, s->name))
+  if (!taken.width || (s->heading.length && same_heading(taken.cell, s->heading)))
     return UR_OK;
   ur_span steps = s->delimiter == ' ' ? ur_without_comment(line) : ur_without_comment(taken.first);
   ur_span skip = steps;
@@ -138,8 +139,8 @@ static ur_status read_row(sheet *s) {
     return UR_OK;
   }
   if (taken.width > s->width || (s->delimiter == ' ' && taken.width < s->width)) {
-    ur_diag_set(s->reader->diag, line, "this row has %zu cells, but the heading has %zu",
-                taken.width, s->width);
+    ur_diag_set(s->reader->diag, line, "this row has %zu cells, but the first has %zu", taken.width,
+                s->width);
     ur_diag_hint(s->reader->diag, "put quotes around a cell that holds the separator, as \"0,5\"");
     return UR_ERR_INPUT;
   }
@@ -164,7 +165,7 @@ static ur_status fail_no_heading(const sheet *s) {
       heading = line;
   }
   ur_diag_set(s->reader->diag, heading, "no column is headed '%.*s'", UR_QUOTED(s->name));
-  ur_diag_hint(s->reader->diag, "--column takes the text of a heading, in any letter case");
+  ur_diag_hint(s->reader->diag, "--column takes a heading, in any letter case, or a number from 1");
   return UR_ERR_INPUT;
 }
 
@@ -185,9 +186,82 @@ static ur_status read_sheet(sheet *s, const char *delimiters) {
   return UR_OK;
 }
 
+// The first of the delimiters that most lines hold, or '\n' for a single column.
+static char likeliest_delimiter(ur_span text) {
+  for (const char *delimiter = "\t;,| "; *delimiter; delimiter++) {
+    long lead = 0;
+    for (ur_span rest = text; rest.length;) {
+      ur_span line = ur_span_take_line(&rest);
+      if (ur_without_comment(line).length)
+        lead +=
+            ur_span_has(*delimiter == ' ' ? ur_without_comment(line) : line, *delimiter) ? 1 : -1;
+    }
+    if (lead > 0)
+      return *delimiter;
+  }
+  return '\n';
+}
+
+// Whether the cell is meant as an entry, though it may be a mistyped one.
+static bool is_entry(const sheet *s, ur_span cell) {
+  ur_entry entry;
+  ur_diag ignored = {0};
+  return ur_is_digit(ur_span_at(cell, 0)) || ur_take_skip(s->reader, &cell) ||
+         (cell.length &&
+          ur_value_entry(&entry, s->reader->of, ur_without_comment(cell), '.', &ignored) == UR_OK);
+}
+
+// Passes titles, which fill one cell, and then the heading if there is one.
+static void find_first_row(sheet *s) {
+  while (s->rest.length) {
+    ur_span start = s->rest;
+    ur_span after = start;
+    ur_span line = ur_span_trim(ur_span_take_line(&after));
+    if (is_comment(s, line) || ur_is_ruled_line(line)) {
+      s->rest = after;
+      continue;
+    }
+    row taken = take_row(s);
+    bool has_words_first = !is_entry(s, taken.first);
+    if (!taken.width || (taken.width == 1 && s->delimiter != '\n' && has_words_first))
+      continue;
+    s->width = taken.width;
+    if (is_entry(s, taken.cell) || (!taken.cell.length && !has_words_first))
+      s->rest = start;
+    else
+      s->heading = taken.cell;
+    return;
+  }
+}
+
+static ur_status read_numbered(sheet *s) {
+  ur_span text = s->rest = ur_span_all(s->reader->out->source);
+  size_t number = 0;
+  for (uint32_t i = 0; i < s->name.length && number <= text.length; i++)
+    number = number * 10 + (size_t)(ur_span_at(s->name, i) - '0');
+  s->index = number - 1;
+  s->delimiter = likeliest_delimiter(text);
+  find_first_row(s);
+  if (number == 0 || (s->width && number > s->width)) {
+    ur_diag_set(s->reader->diag, ur_span_take_line(&text),
+                "there is no column %.*s; they count from 1 to %zu", UR_QUOTED(s->name), s->width);
+    ur_diag_hint(s->reader->diag, "for a heading that is a number, write --column '\"%.*s\"'",
+                 UR_QUOTED(s->name));
+    return UR_ERR_INPUT;
+  }
+  while (s->rest.length)
+    UR_TRY(read_row(s));
+  return UR_OK;
+}
+
 ur_status ur_read_column(const ur_entry_reader *reader, const char *heading) {
   ur_source name = {"--column", heading, strlen(heading)};
   sheet s = {.reader = reader, .name = ur_span_trim(ur_span_all(&name))};
+  if (s.name.length && ur_span_skip_digits(s.name, 0) == s.name.length)
+    return read_numbered(&s);
+  if (s.name.length > 2 && ur_span_at(s.name, 0) == '"' &&
+      ur_span_at(s.name, s.name.length - 1) == '"')
+    s.name = ur_span_slice(s.name, 1, s.name.length - 1);
   UR_TRY(read_sheet(&s, "\t;,|\n"));
   if (!s.delimiter) // Any sentence splits at spaces, so they come last.
     UR_TRY(read_sheet(&s, " "));

@@ -43,7 +43,7 @@ static inline bool ur_entries_alike(const ur_entry *a, const ur_entry *b) {
 
 typedef struct {
   const ur_expr *of;  // When not NULL, the text holds values of this; else one event a line.
-  const char *column; // With `of`: the heading of the spreadsheet column to take, or NULL.
+  const char *column; // With `of`: the heading or number of the column to take, or NULL.
 } ur_observation_format;
 
 // `source` must outlive the program and the result. Text with no entry is an error.

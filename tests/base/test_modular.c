@@ -42,6 +42,32 @@ TEST(wide_primes_obey_fermat) {
   }
 }
 
+static ur_u128 product_by_doubling(ur_u128 a, ur_u128 b, ur_u128 m) {
+  ur_u128 product = 0;
+  for (; b; b >>= 1, a = ur_mod_add(a, a, m))
+    if (b & 1)
+      product = ur_mod_add(product, a, m);
+  return product;
+}
+
+// Long runs of equal bits make long division guess a digit wrong.
+static ur_u128 with_runs(test_random *random) {
+  ur_u128 bits = random_below(random, 2) ? random_u128(random) : 0;
+  for (int i = 0; i < 3; i++)
+    bits ^= ur_mask(1 + (unsigned)random_below(random, 128));
+  return bits;
+}
+
+TEST(wide_products_agree_with_doubling) {
+  test_random random = {4};
+  for (unsigned trial = 0; trial < 50000; trial++) {
+    ur_u128 m = with_runs(&random) >> trial % 65 | 1;
+    ur_u128 a = trial % 2 ? with_runs(&random) % m : m - 1 - random_below(&random, 4) % m;
+    ur_u128 b = trial % 3 ? with_runs(&random) % m : m - 1;
+    assert_true(ur_mod_mul(a, b, m) == product_by_doubling(a, b, m));
+  }
+}
+
 TEST(a_modulus_of_zero_is_two_to_the_128) {
   test_random random = {2};
   for (unsigned shift = 0; shift < 128; shift++) {
@@ -76,6 +102,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(small_moduli_agree_with_brute_force),
       cmocka_unit_test(wide_primes_obey_fermat),
+      cmocka_unit_test(wide_products_agree_with_doubling),
       cmocka_unit_test(a_modulus_of_zero_is_two_to_the_128),
       cmocka_unit_test(a_power_is_that_many_steps),
   };

@@ -217,6 +217,15 @@ TEST(spreadsheets) {
     reads("roll()", "roll", sheets[i], "1249 17");
   reads("roll()", "würfel", "n,WÜRFEL\n1,?\nskip 3\n2,2 x 4\n3,skip 1",
         "? skip:3..3 4 4 skip:1..1");
+  reads("roll()", "2", "1,2\n2,2\n3,5", "2 2 5");
+  reads("roll()", "2", "Run 3;;\nn;Roll;Note\n1;4;a, b\nn;Roll;Note\n2;?;", "4 ?");
+  reads("roll()", "3", "# log\n1 a 4\n2 b 6", "4 6");
+  reads("roll()", "1", "Roll\n1\n3", "1 3");
+  reads("roll()", "\"2\"", "2,1\n7,8", "7");
+  refuses("roll()", "3", "1,2\n2,2", 1, "no column 3");
+  refuses("roll()", "0", "1,2\n2,2", 1, "no column 0");
+  refuses("roll()", "2", "n,Roll\n1,\n2,4", 2, "write ?");
+  refuses("roll()", "2", "n,Roll\n1,four\n2,4", 2, "four");
   refuses("roll()", "rol", "Title\nn,Roll\n1,2", 2, "no column is headed 'rol'");
   refuses("roll()", "roll", "Roll,roll\n1,2", 1, "two columns");
   refuses("roll()", "roll", "n,Roll\n1,2\n2,\n3,4", 3, "write ?");
