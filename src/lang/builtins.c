@@ -137,6 +137,46 @@ static const ur_expr *saved(ur_compiler *c, const ur_expr **value, const ur_type
   return store;
 }
 
+// Whether a signed sum or difference overflows: it then lies on the wrong side of `a`.
+static const ur_expr *overflow(ur_compiler *c, const builtin *row, const ur_call *call) {
+  const ur_expr *a = call->arguments[0];
+  const ur_expr *b = call->arguments[1];
+  ur_span at = call->span;
+  const ur_type *type = ur_scalar_type(row->from);
+  const ur_expr *first = saved(c, &a, type);
+  const ur_expr *second = saved(c, &b, type);
+  const ur_expr *result = ur_implicit(ur_operation(c, row->op, type, a, b, at));
+  const ur_expr *moved_as_if_negative = row->op == UR_OP_ADD
+                                            ? ur_binary(c, UR_OP_LT, result, a, at)
+                                            : ur_binary(c, UR_OP_LT, a, result, at);
+  const ur_expr *is_negative = ur_binary(c, UR_OP_LT, b, ur_constant(c, type, 0, at), at);
+  return ur_then(c, first,
+                 ur_then(c, second, ur_binary(c, UR_OP_NE, moved_as_if_negative, is_negative, at)));
+}
+
+static const ur_expr *swapped_bytes(ur_compiler *c, const builtin *row, const ur_call *call) {
+  const ur_expr *a = call->arguments[0];
+  ur_span at = call->span;
+  const ur_type *type = ur_scalar_type(row->from);
+  ur_require_integer(c, a);
+  const ur_expr *first = saved(c, &a, type);
+  const ur_expr *result = ur_constant(c, type, 0, at);
+  for (unsigned low = 0; low < row->from.bits; low += 8) {
+    const ur_expr *turn = ur_constant(c, type, (2 * low + 8) % row->from.bits, at);
+    const ur_expr *mask = ur_constant(c, type, (ur_value)0xff << low, at);
+    const ur_expr *byte =
+        ur_operation(c, UR_OP_AND, type, ur_operation(c, row->op, type, a, turn, at), mask, at);
+    result = ur_operation(c, UR_OP_OR, type, result, byte, at);
+  }
+  return ur_then(c, first, as(c, result, row->to));
+}
+
+static const ur_expr *is_nan(ur_compiler *c, const builtin *row, const ur_call *call) {
+  const ur_expr *a = call->arguments[0];
+  const ur_expr *first = saved(c, &a, ur_scalar_type(row->from));
+  return ur_then(c, first, ur_binary(c, row->op, a, a, call->span));
+}
+
 // C's fmin and fmax, which pass over a NaN.
 static const ur_expr *extreme(ur_compiler *c, const builtin *row, const ur_call *call) {
   const ur_expr *a = call->arguments[0];
@@ -283,6 +323,8 @@ static const builtin builtins[] = {
     PART("BYTE4 ", U(8), 32),
     PART("BYTE5 ", U(8), 40),
     PART("BYTE6 ", U(8), 48),
+    PART("SBYTE1 ", I(8), 8),
+    PART("SBYTE2 ", I(8), 16),
     PART("WORD1 ", U(16), 16),
     PART("WORD2 ", U(16), 32),
     {"HIBYTE ", top_part, UR_OP_CONVERT, 1, ANY, U(8), 0},
@@ -291,14 +333,27 @@ static const builtin builtins[] = {
     {"SHIBYTE ", top_part, UR_OP_CONVERT, 1, ANY, I(8), 0},
     {"SHIWORD ", top_part, UR_OP_CONVERT, 1, ANY, I(16), 0},
     {"SHIDWORD ", top_part, UR_OP_CONVERT, 1, ANY, I(32), 0},
-    {"CONCAT11 ", concatenation, UR_OP_OR, 2, U(8), U(16), 8},
-    {"CONCAT12 ", concatenation, UR_OP_OR, 2, U(8), U(32), 16},
-    {"CONCAT13 ", concatenation, UR_OP_OR, 2, U(8), U(32), 24},
-    {"CONCAT21 ", concatenation, UR_OP_OR, 2, U(16), U(32), 8},
-    {"CONCAT22 __PAIR32__ ", concatenation, UR_OP_OR, 2, U(16), U(32), 16},
-    {"CONCAT31 ", concatenation, UR_OP_OR, 2, U(32), U(32), 8},
-    {"CONCAT44 __PAIR64__ ", concatenation, UR_OP_OR, 2, U(32), U(64), 32},
-    {"CONCAT88 __PAIR128__ ", concatenation, UR_OP_OR, 2, U(64), U(128), 64},
+    {"__PAIR16__ ", concatenation, UR_OP_OR, 2, U(8), U(16), 8},
+    {"__PAIR32__ ", concatenation, UR_OP_OR, 2, U(16), U(32), 16},
+    {"__PAIR64__ ", concatenation, UR_OP_OR, 2, U(32), U(64), 32},
+    {"__SPAIR64__ ", concatenation, UR_OP_OR, 2, U(32), I(64), 32},
+    {"__PAIR128__ ", concatenation, UR_OP_OR, 2, U(64), U(128), 64},
+    {"POPCOUNT ", bitwise, UR_OP_POPCOUNT, 1, ANY, ANY, 0},
+    {"LZCOUNT ", bitwise, UR_OP_CLZ, 1, ANY, ANY, 0},
+    {"NAN isnan Double.isNaN Float.isNaN ", is_nan, UR_OP_NE, 1, F(64), ANY, 0},
+    {"bswap16 _byteswap_ushort ", swapped_bytes, UR_OP_ROTL, 1, U(16), ANY, 0},
+    {"bswap32 _byteswap_ulong ", swapped_bytes, UR_OP_ROTL, 1, U(32), ANY, 0},
+    {"bswap64 _byteswap_uint64 ", swapped_bytes, UR_OP_ROTL, 1, U(64), ANY, 0},
+    {"Integer.reverseBytes ", swapped_bytes, UR_OP_ROTL, 1, U(32), I(32), 0},
+    {"Long.reverseBytes ", swapped_bytes, UR_OP_ROTL, 1, U(64), I(64), 0},
+    {"SCARRY1 ", overflow, UR_OP_ADD, 2, I(8), ANY, 0},
+    {"SCARRY2 ", overflow, UR_OP_ADD, 2, I(16), ANY, 0},
+    {"SCARRY4 ", overflow, UR_OP_ADD, 2, I(32), ANY, 0},
+    {"SCARRY8 ", overflow, UR_OP_ADD, 2, I(64), ANY, 0},
+    {"SBORROW1 ", overflow, UR_OP_SUB, 2, I(8), ANY, 0},
+    {"SBORROW2 ", overflow, UR_OP_SUB, 2, I(16), ANY, 0},
+    {"SBORROW4 ", overflow, UR_OP_SUB, 2, I(32), ANY, 0},
+    {"SBORROW8 ", overflow, UR_OP_SUB, 2, I(64), ANY, 0},
     {"CARRY1 ", carry, UR_OP_LT, 2, U(8), ANY, 0},
     {"CARRY2 ", carry, UR_OP_LT, 2, U(16), ANY, 0},
     {"CARRY4 ", carry, UR_OP_LT, 2, U(32), ANY, 0},
@@ -316,18 +371,49 @@ static const char *after_prefix(const char *name, const char *prefix) {
   return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
 }
 
-// Ghidra's ZEXT48(x), SEXT24(x) and SUB42(x, bytes) carry two sizes in their names.
+// Reads the two sizes in bytes that follow `stem` in one of Ghidra's names: each is 1 to 8, or 16.
+static bool has_sizes(unsigned bits[2], const char *name, const char *stem) {
+  const char *rest = after_prefix(name, stem);
+  for (int i = 0; i < 2; i++) {
+    if (!rest || *rest < '1' || *rest > '8')
+      return false;
+    bool is_sixteen = after_prefix(rest, "16") && (i == 1 || rest[2]);
+    bits[i] = is_sixteen ? 128 : (unsigned)(*rest - '0') * 8;
+    rest += is_sixteen ? 2 : 1;
+  }
+  return !*rest;
+}
+
+static ur_scalar holding(unsigned bits) {
+  unsigned width = 8;
+  while (width < bits)
+    width *= 2;
+  return UR_UINT_TYPE(width);
+}
+
+// CONCAT31(high, low). A size that no type has is kept in the next wider one.
+static const ur_expr *concatenate(ur_compiler *c, const ur_call *call, const unsigned bits[2]) {
+  if (!ur_require_integer(c, call->arguments[0]) || !ur_require_integer(c, call->arguments[1]))
+    return &c->no_expr;
+  builtin row = {.from = holding(bits[0]), .to = holding(bits[0] + bits[1]), .shift = bits[1]};
+  const ur_expr *whole = concatenation(c, &row, call);
+  const ur_expr *mask = ur_constant(c, whole->type, ur_mask(bits[0] + bits[1]), call->span);
+  return ur_operation(c, UR_OP_AND, whole->type, whole, mask, call->span);
+}
+
+// Ghidra's CONCAT22(high, low), ZEXT48(x), SEXT24(x) and SUB168(x, bytes).
 static const ur_expr *resize(ur_compiler *c, const ur_call *call) {
-  const char *sizes = call->name + strcspn(call->name, "1248");
-  bool extends =
-      after_prefix(call->name, "ZEXT") == sizes || after_prefix(call->name, "SEXT") == sizes;
-  if (!(extends || after_prefix(call->name, "SUB") == sizes) || strlen(sizes) != 2 ||
-      !strchr("1248", sizes[1]) || call->count != (extends ? 1U : 2U))
+  unsigned bits[2];
+  if (has_sizes(bits, call->name, "CONCAT") && call->count == 2 && bits[0] + bits[1] <= 128)
+    return concatenate(c, call, bits);
+  bool is_signed = has_sizes(bits, call->name, "SEXT");
+  bool extends = is_signed || has_sizes(bits, call->name, "ZEXT");
+  if (!(extends || has_sizes(bits, call->name, "SUB")) || call->count != (extends ? 1U : 2U) ||
+      holding(bits[0]).bits != bits[0] || holding(bits[1]).bits != bits[1])
     return NULL;
-  uint8_t kind = call->name[1] == 'E' && call->name[0] == 'S' ? UR_SIGNED : UR_UNSIGNED;
-  const ur_expr *whole =
-      as(c, call->arguments[0], (ur_scalar){kind, (uint8_t)((sizes[0] - '0') * 8)});
-  const ur_type *type = ur_scalar_type((ur_scalar){kind, (uint8_t)((sizes[1] - '0') * 8)});
+  uint8_t kind = is_signed ? UR_SIGNED : UR_UNSIGNED;
+  const ur_expr *whole = as(c, call->arguments[0], (ur_scalar){kind, (uint8_t)bits[0]});
+  const ur_type *type = ur_scalar_type((ur_scalar){kind, (uint8_t)bits[1]});
   ur_value bytes = extends ? 0
                            : ur_fitting_constant(c, call->arguments[1],
                                                  ur_scalar_type(UR_UINT_TYPE(8)), "the offset");
@@ -347,11 +433,11 @@ const ur_expr *ur_call_builtin(ur_compiler *c, const ur_call *call) {
     const char *rest = after_prefix(call->name, prefixes[i]);
     row = rest ? find_builtin(rest) : NULL;
   }
-  if (!row)
-    return resize(c, call);
-  if (call->count != row->arguments)
+  if (row && call->count != row->arguments)
     return ur_error(c, call->span, "'%s' takes %u argument%s, not %u", call->name, row->arguments,
                     row->arguments == 1 ? "" : "s", call->count);
+  if (!row)
+    return resize(c, call);
   for (uint32_t i = 0; i < call->count; i++)
     ur_require_number(c, call->arguments[i]);
   return ur_failed(c) ? &c->no_expr : row->build(c, row, call);

@@ -19,10 +19,10 @@ static const struct {
   const char *names;
 } named_types[] = {
     {{UR_BOOL, 1}, "bool boolean _Bool Boolean "},
-    {U(8), "u8 uint8_t byte uchar undefined undefined1 _BYTE BYTE uint8 _BOOL1 bool8 Byte "},
-    {U(16), "u16 uint16_t ushort undefined2 _WORD WORD word uint16 UInt16 "},
-    {U(32), "u32 uint32_t undefined4 _DWORD DWORD dword uint32 UInt32 bool32 "},
-    {U(64), "u64 uint64_t ulonglong undefined8 _QWORD QWORD qword uint64 UInt64 "},
+    {U(8), "u8 uint8_t byte uchar undefined undefined1 _BYTE BYTE uint8 _BOOL1 bool8 Byte UINT8 "},
+    {U(16), "u16 uint16_t ushort undefined2 _WORD WORD word uint16 UInt16 USHORT UINT16 "},
+    {U(32), "u32 uint32_t undefined4 _DWORD DWORD dword uint32 UInt32 bool32 UINT32 "},
+    {U(64), "u64 uint64_t ulonglong undefined8 _QWORD QWORD qword uint64 UInt64 UINT64 ULONGLONG "},
     {U(128), "u128 uint128_t __uint128_t _OWORD UInt128 "},
     {I(8), "i8 s8 int8_t sbyte schar int8 SByte "},
     {I(16), "i16 s16 int16_t sword int16 Int16 "},

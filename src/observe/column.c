@@ -114,7 +114,7 @@ static ur_status read_cell(const sheet *s, ur_span cell) {
 static bool is_comment(const sheet *s, ur_span line) {
   return ur_without_comment(line).length == 0 &&
          (ur_span_skip_digits(line, 1) == 1 || !ur_span_has(line, s->delimiter)) &&
-         ur_span_at(line, 1) != s->delimiter;
+         (s->delimiter == ' ' || ur_span_at(line, 1) != s->delimiter);
 }
 
 static ur_status read_row(sheet *s) {
@@ -211,7 +211,21 @@ static bool is_entry(const sheet *s, ur_span cell) {
           ur_value_entry(&entry, s->reader->of, ur_without_comment(cell), '.', &ignored) == UR_OK);
 }
 
-// Passes titles, which fill one cell, and then the heading if there is one.
+// A title fills one cell. Split at spaces, "Run 3" fills two, and only the rows below give it away.
+static bool is_title(const sheet *s, row taken) {
+  if (s->delimiter == '\n' || is_entry(s, taken.first))
+    return false;
+  sheet below = *s;
+  row next = {0};
+  while (below.rest.length && !next.width)
+    next = take_row(&below);
+  return taken.width == 1 ||
+         (s->delimiter == ' ' && next.width &&
+          (is_entry(s, taken.cell) ? is_entry(s, next.first) || !is_entry(s, next.cell)
+                                   : taken.width != next.width));
+}
+
+// Passes the titles, and then the heading if there is one.
 static void find_first_row(sheet *s) {
   while (s->rest.length) {
     ur_span start = s->rest;
@@ -222,11 +236,10 @@ static void find_first_row(sheet *s) {
       continue;
     }
     row taken = take_row(s);
-    bool has_words_first = !is_entry(s, taken.first);
-    if (!taken.width || (taken.width == 1 && s->delimiter != '\n' && has_words_first))
+    if (!taken.width || is_title(s, taken))
       continue;
     s->width = taken.width;
-    if (is_entry(s, taken.cell) || (!taken.cell.length && !has_words_first))
+    if (is_entry(s, taken.cell) || (!taken.cell.length && is_entry(s, taken.first)))
       s->rest = start;
     else
       s->heading = taken.cell;

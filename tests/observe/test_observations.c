@@ -220,6 +220,7 @@ TEST(spreadsheets) {
   reads("roll()", "2", "1,2\n2,2\n3,5", "2 2 5");
   reads("roll()", "2", "Run 3;;\nn;Roll;Note\n1;4;a, b\nn;Roll;Note\n2;?;", "4 ?");
   reads("roll()", "3", "# log\n1 a 4\n2 b 6", "4 6");
+  reads("roll()", "2", "Run 3\n1 4\n2 6", "4 6");
   reads("roll()", "1", "Roll\n1\n3", "1 3");
   reads("roll()", "\"2\"", "2,1\n7,8", "7");
   refuses("roll()", "3", "1,2\n2,2", 1, "no column 3");
