@@ -2,6 +2,7 @@
 
 #include "term/demand.h"
 #include "term/graph.h"
+#include "term/range.h"
 
 typedef struct {
   ur_pass pass;
@@ -80,6 +81,13 @@ static ur_term copy_lookup(copier *c, const ur_node *node) {
   return ur_term_lookup(pass->graph, c->terms, table->count, pass->map[node->b]);
 }
 
+static ur_term to_loop_type(copier *c, const ur_loop_variable *variable, ur_term old) {
+  ur_pass *pass = &c->pass;
+  if (!c->rule.loop_type)
+    return pass->map[old];
+  return ur_term_convert(pass->graph, c->rule.loop_type(pass, variable), pass->map[old]);
+}
+
 static void open_loop(copier *c, uint32_t number) {
   const ur_pass *pass = &c->pass;
   const ur_loop *old = ur_loop_of(pass->from, number);
@@ -88,7 +96,7 @@ static void open_loop(copier *c, uint32_t number) {
     const ur_loop_variable *variable = ur_loop_variable_of(pass->from, number, i);
     c->positions[old->first + i] = loop.count;
     if (pass->needed[variable->carried])
-      c->terms[loop.count++] = pass->map[variable->initial];
+      c->terms[loop.count++] = to_loop_type(c, variable, variable->initial);
   }
   c->loops[number] = ur_loop_open(pass->graph, loop, c->terms);
 }
@@ -104,7 +112,7 @@ static void close_loop(copier *c, uint32_t number) {
     const ur_loop_variable *variable = ur_loop_variable_of(pass->from, number, i);
     if (pass->needed[variable->carried])
       ur_loop_variable_of(pass->graph, c->loops[number], c->positions[old->first + i])->next =
-          pass->map[variable->next];
+          to_loop_type(c, variable, variable->next);
   }
   for (uint32_t i = 0; i < loop->count; i++)
     ur_loop_result(pass->graph, c->loops[number], i);
@@ -136,8 +144,17 @@ static ur_term copy_term(copier *c, ur_term term) {
   case UR_TERM_OP: return ur_term_op(pass->graph, node->op, node->type, map[node->a], map[node->b]);
   case UR_TERM_CHOICE: return ur_term_choice(pass->graph, map[node->a], map[node->b], map[node->c]);
   case UR_TERM_LOOKUP: return copy_lookup(c, node);
-  default: return copy_loop_variable(c, node);
+  default: return ur_term_convert(pass->graph, node->type, copy_loop_variable(c, node));
   }
+}
+
+// A loop's variable holds its initial value or one that a turn left.
+static ur_range known_range(const ur_graph *graph, const ur_node *node) {
+  if (node->kind != UR_TERM_CARRIED)
+    return node->range;
+  const ur_loop_variable *variable = ur_loop_variable_of(graph, node->count, node->index);
+  return ur_range_hull(ur_node_of(graph, variable->initial)->range,
+                       ur_node_of(graph, variable->next)->range);
 }
 
 static void copy_terms(copier *c) {
@@ -148,7 +165,7 @@ static void copy_terms(copier *c) {
       continue;
     ur_term copy = copy_term(c, old);
     if (!c->rule.changes_unread_bits)
-      ur_pass_bound(pass, copy, node->range);
+      ur_pass_bound(pass, copy, known_range(pass->from, node));
     ur_term better = copy && c->rule.rewrite ? c->rule.rewrite(pass, old, copy) : UR_NO_TERM;
     if (better && !c->rule.changes_unread_bits)
       ur_pass_bound(pass, better, ur_node_of(pass->graph, copy)->range);

@@ -23,6 +23,8 @@ typedef struct {
   void (*prepare)(ur_pass *pass);
   // `copy` is `old` on the new operands. Gives what replaces it, or UR_NO_TERM. May be NULL.
   ur_term (*rewrite)(ur_pass *pass, ur_term old, ur_term copy);
+  // The type to keep an old loop's variable in, converted on the way in and out. May be NULL.
+  ur_scalar (*loop_type)(ur_pass *pass, const ur_loop_variable *variable);
   // New terms may differ from old ones in bits that nothing reads, so ranges do not carry over.
   bool changes_unread_bits;
 } ur_rule;
