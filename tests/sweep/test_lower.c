@@ -10,10 +10,9 @@
 #define U32 UR_UINT_TYPE(32)
 #define U64 UR_UINT_TYPE(64)
 
-static const ur_scalar integers[] = {{UR_UNSIGNED, 8},   {UR_SIGNED, 8},    {UR_UNSIGNED, 16},
-                                     {UR_SIGNED, 16},    {UR_UNSIGNED, 32}, {UR_SIGNED, 32},
-                                     {UR_UNSIGNED, 64},  {UR_SIGNED, 64},   {UR_UNSIGNED, 128},
-                                     {UR_SIGNED, 128}};
+static const ur_scalar integers[] = {
+    {UR_UNSIGNED, 8}, {UR_SIGNED, 8},    {UR_UNSIGNED, 16}, {UR_SIGNED, 16},    {UR_UNSIGNED, 32},
+    {UR_SIGNED, 32},  {UR_UNSIGNED, 64}, {UR_SIGNED, 64},   {UR_UNSIGNED, 128}, {UR_SIGNED, 128}};
 
 // A function of one input, before and after.
 typedef struct {

@@ -90,14 +90,16 @@ static ur_term test_remainder(ur_graph *graph, ur_term term, ur_range keys) {
   ur_i128 low = ur_as_integer(type, ur_from_key(type, keys.low));
   if (low == 0 && keys.low == keys.high && ur_is_power_of_two(d))
     return ur_term_with(graph, UR_OP_EQ, ur_term_with(graph, UR_OP_AND, x, d - 1), 0);
-  ur_term test = low < 0 ? UR_NO_TERM
-                         : fraction_between(graph, x, d, (ur_u128)low, ur_from_key(type, keys.high));
+  ur_term test = low < 0
+                     ? UR_NO_TERM
+                     : fraction_between(graph, x, d, (ur_u128)low, ur_from_key(type, keys.high));
   return test || keys.low != keys.high ? test : remainder_equals(graph, x, (ur_i128)d, low);
 }
 
 static bool is_recast(const ur_graph *graph, ur_term term) {
   const ur_node *node = ur_node_of(graph, term);
-  return ur_is_integer_cast(graph, term) && ur_node_of(graph, node->a)->type.bits == node->type.bits;
+  return ur_is_integer_cast(graph, term) &&
+         ur_node_of(graph, node->a)->type.bits == node->type.bits;
 }
 
 // Whether `term` is x, masked perhaps, under exactly `shifts` shifts that bring in zeros.
@@ -109,7 +111,8 @@ static bool is_shift_of(const ur_graph *graph, ur_term term, ur_term x, int shif
     return false;
   if (node->op == UR_OP_SHL || (node->op == UR_OP_SHR && node->type.kind == UR_UNSIGNED))
     return shifts > 0 && is_shift_of(graph, node->a, x, shifts - 1);
-  return (node->op == UR_OP_AND || is_recast(graph, term)) && is_shift_of(graph, node->a, x, shifts);
+  return (node->op == UR_OP_AND || is_recast(graph, term)) &&
+         is_shift_of(graph, node->a, x, shifts);
 }
 
 // The value of such a term.

@@ -51,7 +51,8 @@ static ur_term step_back(const ur_pass *pass, ur_term term) {
 }
 
 static unsigned lane_bits(const ur_graph *graph, ur_term term) {
-  bool fits = ur_term_fits(graph, term, UR_UINT_TYPE(32)) || ur_term_fits(graph, term, UR_INT_TYPE(32));
+  bool fits =
+      ur_term_fits(graph, term, UR_UINT_TYPE(32)) || ur_term_fits(graph, term, UR_INT_TYPE(32));
   return fits ? 32 : ur_node_of(graph, term)->type.bits;
 }
 
@@ -102,7 +103,8 @@ static ur_term test_keys(ur_pass *pass, ur_term subject, const ur_set *keys) {
     return ur_lower_between(pass->graph, pass->map[subject], held.pieces[0]);
   if (rest.count != 1 || rest.widened)
     return UR_NO_TERM;
-  return ur_term_not(pass->graph, ur_lower_between(pass->graph, pass->map[subject], rest.pieces[0]));
+  return ur_term_not(pass->graph,
+                     ur_lower_between(pass->graph, pass->map[subject], rest.pieces[0]));
 }
 
 static ur_term rewrite(ur_pass *pass, ur_term old, __attribute__((unused)) ur_term copy) {
@@ -113,7 +115,8 @@ static ur_term rewrite(ur_pass *pass, ur_term old, __attribute__((unused)) ur_te
   ur_facts facts = {0};
   ur_set keys = {0};
   ur_term test = UR_NO_TERM;
-  ur_status status = ur_facts_require(&facts, pass->from, old, (ur_stop){is_subject, &subject}, NULL);
+  ur_status status =
+      ur_facts_require(&facts, pass->from, old, (ur_stop){is_subject, &subject}, NULL);
   if (status != UR_OK)
     ur_graph_fail(pass->graph, status);
   else if (exact_keys(&keys, &facts, subject))

@@ -106,7 +106,8 @@ static ur_term left_over(ur_pass *pass, ur_term x, ur_term q, ur_u128 d, ur_u128
   ur_graph *graph = pass->graph;
   unsigned bits = most >> 32 ? 64 : 32;
   ur_term taken = ur_term_with(graph, UR_OP_MUL, ur_as_unsigned(graph, bits, q), d);
-  return at_most(pass, ur_term_apply(graph, UR_OP_SUB, ur_as_unsigned(graph, bits, x), taken), most);
+  return at_most(pass, ur_term_apply(graph, UR_OP_SUB, ur_as_unsigned(graph, bits, x), taken),
+                 most);
 }
 
 // For d = 2^k - c, x has the residue of (x >> k) * c + its low k bits. Gives UR_NO_TERM unless
@@ -139,7 +140,8 @@ static ur_term product_remainder(ur_pass *pass, ur_term x, ur_u128 d) {
     return UR_NO_TERM;
   a %= d;
   c %= d;
-  ur_term q = scale(graph, ur_as_unsigned(graph, 64, y), (reciprocal){(a << 32) / d, (c << 32) / d, 32});
+  ur_term q =
+      scale(graph, ur_as_unsigned(graph, 64, y), (reciprocal){(a << 32) / d, (c << 32) / d, 32});
   ur_term low = multiply_add(graph, ur_as_unsigned(graph, 32, y), a, c);
   return subtract_if_able(pass, left_over(pass, low, q, d, 2 * d - 1), d);
 }

@@ -63,11 +63,10 @@ static bool works_on_values(const ur_graph *graph, ur_node node, unsigned bits) 
 // Converts the operands to `type`, works there, and converts back.
 static ur_term redo_in(ur_graph *graph, ur_node node, ur_scalar type) {
   ur_term b = node.b ? ur_term_convert(graph, type, node.b) : UR_NO_TERM;
-  ur_term result =
-      node.kind == UR_TERM_CHOICE
-          ? ur_term_choice(graph, node.a, b, ur_term_convert(graph, type, node.c))
-          : ur_term_op(graph, node.op, ur_op_compares(node.op) ? node.type : type,
-                       ur_term_convert(graph, type, node.a), b);
+  ur_term result = node.kind == UR_TERM_CHOICE
+                       ? ur_term_choice(graph, node.a, b, ur_term_convert(graph, type, node.c))
+                       : ur_term_op(graph, node.op, ur_op_compares(node.op) ? node.type : type,
+                                    ur_term_convert(graph, type, node.a), b);
   return ur_term_convert(graph, node.type, result);
 }
 
@@ -112,7 +111,8 @@ static ur_term mask_after_shift(ur_graph *graph, ur_node node) {
 static ur_term narrow_wide(ur_graph *graph, ur_term term, unsigned width, ur_u128 read) {
   ur_node node = ur_node_at(graph, term);
   bool shifts_down = ur_is_op(graph, term, UR_OP_SHR) && ur_is_constant(graph, node.b);
-  unsigned reach = ur_bit_length(read) + (shifts_down ? (unsigned)ur_constant_of(graph, node.b) : 0);
+  unsigned reach =
+      ur_bit_length(read) + (shifts_down ? (unsigned)ur_constant_of(graph, node.b) : 0);
   for (unsigned bits = 32; bits < width; bits *= 2) {
     if (read && reach <= bits && (shifts_down || works_upwards(graph, node, bits)))
       return redo_in(graph, node, UR_UINT_TYPE(bits));
@@ -126,7 +126,8 @@ static ur_term narrow_wide(ur_graph *graph, ur_term term, unsigned width, ur_u12
 
 // A u32 with the same low bits as an 8- or 16-bit term, from before it was cut if it was.
 static ur_term before_cut(ur_graph *graph, ur_term term) {
-  return ur_as_unsigned(graph, 32, ur_is_integer_cast(graph, term) ? ur_node_of(graph, term)->a : term);
+  return ur_as_unsigned(graph, 32,
+                        ur_is_integer_cast(graph, term) ? ur_node_of(graph, term)->a : term);
 }
 
 // The cut that this leaves after each operation is skipped by the next in a chain.
