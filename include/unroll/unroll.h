@@ -82,8 +82,8 @@ void ur_query_on_progress(ur_query *query, ur_progress_fn *callback, void *conte
 typedef bool ur_result_fn(void *context, const ur_node *item);
 void ur_query_on_result(ur_query *query, ur_result_fn *callback, void *context);
 
-// Called before a real file is opened. False refuses it. The callback may supply the content
-// itself, with ur_query_add_file, and return true.
+// Called before a real file is opened, a journal too. False refuses it. The callback may supply an
+// input itself, with ur_query_add_file, and return true.
 typedef bool ur_file_fn(void *context, const char *path);
 void ur_query_on_file(ur_query *query, ur_file_fn *callback, void *context);
 

@@ -32,8 +32,7 @@ ur_span ur_next_item(ur_span *rest) {
   return item;
 }
 
-// Cuts "NAME =" off the front of `item`. Without one, the result has no source.
-static ur_span take_name(ur_span *item) {
+ur_span ur_take_name(ur_span *item) {
   uint32_t equals = find_outside(*item, '=');
   if (equals == item->length)
     return UR_NOWHERE;
@@ -54,7 +53,7 @@ static ur_span without_brackets(ur_span text) {
 static ur_status read_value(ur_value *cells, ur_span text, const ur_type *type, ur_diag *diag);
 
 static ur_status read_field(ur_value *cells, ur_span item, const ur_field *field, ur_diag *diag) {
-  ur_span name = take_name(&item);
+  ur_span name = ur_take_name(&item);
   if (name.source && !ur_span_is(name, field->name))
     return UR_FAIL(diag, UR_ERR_INPUT, name, "the field '%s' comes here", field->name);
   return read_value(cells + field->offset, item, field->type, diag);
@@ -79,35 +78,70 @@ static ur_status read_value(ur_value *cells, ur_span text, const ur_type *type, 
   return UR_ERR_INPUT;
 }
 
-ur_status ur_assignment_accept(ur_assignment *to, const ur_variable *variable, ur_span at) {
-  ur_diag *diag = to->session->diag;
-  if (to->is_set[variable->address])
-    return UR_FAIL(diag, UR_ERR_INPUT, at, "%s is set twice", variable->name);
-  to->is_set[variable->address] = true;
-  if (!variable->has_range && !variable->kept_bits)
-    return UR_OK;
-  ur_scalar type = to->session->program->cell_types[variable->address];
+ur_status ur_check_declared(ur_session *session, const ur_variable *variable, ur_value value,
+                            ur_span at) {
+  ur_scalar type = session->program->cell_types[variable->address];
   ur_range range = variable->range;
-  for (uint32_t i = 0; i < variable->type->cells; i++) {
-    ur_value value = to->cells[variable->address + i];
-    if (!ur_range_has(range, ur_key(type, value)))
-      return UR_FAIL(diag, UR_ERR_INPUT, at, "%s is outside %s..%s, the range of %s",
-                     ur_number_format(type, value, 10).text,
-                     ur_number_format(type, ur_from_key(type, range.low), 10).text,
-                     ur_number_format(type, ur_from_key(type, range.high), 10).text,
-                     variable->name);
+  if ((!variable->has_range && !variable->kept_bits) || ur_range_has(range, ur_key(type, value)))
+    return UR_OK;
+  return UR_FAIL(session->diag, UR_ERR_INPUT, at, "%s is outside %s..%s, the range of %s",
+                 ur_number_format(type, value, 10).text,
+                 ur_number_format(type, ur_from_key(type, range.low), 10).text,
+                 ur_number_format(type, ur_from_key(type, range.high), 10).text, variable->name);
+}
+
+ur_status ur_assignment_accept(ur_assignment *to, ur_part part, ur_span at) {
+  for (uint32_t i = part.address; i < part.address + part.type->cells; i++) {
+    if (to->is_set[i])
+      return UR_FAIL(to->session->diag, UR_ERR_INPUT, at, "%s is set twice", part.variable->name);
+    to->is_set[i] = true;
+    UR_TRY(ur_check_declared(to->session, part.variable, to->cells[i], at));
   }
   return UR_OK;
 }
 
-static ur_status assign(ur_assignment *to, const ur_variable *variable, ur_span text) {
-  UR_TRY(read_value(to->cells + variable->address, text, variable->type, to->session->diag));
-  return ur_assignment_accept(to, variable, text);
+static ur_status assign(ur_assignment *to, ur_part part, ur_span text) {
+  UR_TRY(read_value(to->cells + part.address, text, part.type, to->session->diag));
+  return ur_assignment_accept(to, part, text);
+}
+
+// Takes "[I]" off the front of `rest`.
+static ur_status take_index(ur_part *part, ur_span *rest, ur_diag *diag) {
+  const ur_type *array = part->type;
+  uint32_t close = 1 + find_outside(ur_span_from(*rest, 1), ']');
+  if (ur_span_at(*rest, 0) != '[' || close == rest->length)
+    return UR_FAIL(diag, UR_ERR_INPUT, *rest, "expected an index such as [0]");
+  if (array->kind != UR_TYPE_ARRAY)
+    return UR_FAIL(diag, UR_ERR_INPUT, *rest, "%s is not an array", array->name);
+  ur_span text = ur_span_slice(*rest, 1, close);
+  ur_integer index;
+  UR_TRY(ur_integer_parse(&index, text, diag));
+  if (index.negative || index.magnitude >= array->count)
+    return UR_FAIL(diag, UR_ERR_INPUT, text, "index %.*s is outside an array of %u",
+                   UR_QUOTED(text), array->count);
+  part->type = array->element;
+  part->address += (uint32_t)index.magnitude * array->element->cells;
+  *rest = ur_span_trim(ur_span_from(*rest, close + 1));
+  return UR_OK;
+}
+
+ur_status ur_part_read(ur_part *out, ur_session *session, ur_storage storage, ur_span text) {
+  uint32_t bracket = find_outside(text, '[');
+  ur_span name = ur_span_trim(ur_span_slice(text, 0, bracket));
+  const char *spelt = ur_arena_string(&session->query->work, ur_span_text(name), name.length);
+  if (!spelt)
+    return ur_fail_memory(session->diag);
+  const ur_variable *variable = NULL;
+  UR_TRY(ur_program_variable(&variable, session->program, storage, spelt, session->diag));
+  *out = ur_whole(variable);
+  for (ur_span rest = ur_span_from(text, bracket); rest.length;)
+    UR_TRY(take_index(out, &rest, session->diag));
+  return UR_OK;
 }
 
 static ur_status assign_named(ur_assignment *to, ur_span item) {
   ur_session *session = to->session;
-  ur_span name = take_name(&item);
+  ur_span name = ur_take_name(&item);
   if (!name.source) {
     ur_diag_set(session->diag, item, "expected NAME=VALUE");
     if (to->storage == UR_STORAGE_STATE)
@@ -115,19 +149,16 @@ static ur_status assign_named(ur_assignment *to, ur_span item) {
                    session->program->variables[0]->name);
     return UR_ERR_INPUT;
   }
-  const char *spelt = ur_arena_string(&session->query->work, ur_span_text(name), name.length);
-  if (!spelt)
-    return ur_fail_memory(session->diag);
-  const ur_variable *variable = NULL;
-  UR_TRY(ur_program_variable(&variable, session->program, to->storage, spelt, session->diag));
-  return assign(to, variable, item);
+  ur_part part;
+  UR_TRY(ur_part_read(&part, session, to->storage, name));
+  return assign(to, part, item);
 }
 
 ur_status ur_assign_text(ur_assignment *to, ur_span text) {
   const ur_program *program = to->session->program;
   if (to->storage == UR_STORAGE_STATE && ur_state_variable_count(program) == 1 &&
       find_outside(text, '=') == text.length)
-    return assign(to, program->variables[0], ur_span_trim(text));
+    return assign(to, ur_whole(program->variables[0]), ur_span_trim(text));
   while (text.source)
     UR_TRY(assign_named(to, ur_next_item(&text)));
   return UR_OK;

@@ -50,7 +50,7 @@ static ur_status read_variable(ur_assignment *to, const char *name, const json_t
   const ur_variable *variable = NULL;
   UR_TRY(ur_program_variable(&variable, to->session->program, to->storage, name, diag));
   UR_TRY(read_value(to->cells + variable->address, json, variable->type, diag));
-  return ur_assignment_accept(to, variable, UR_NOWHERE);
+  return ur_assignment_accept(to, ur_whole(variable), UR_NOWHERE);
 }
 
 // A member that is not a state variable, and so must be one of an answer's own.

@@ -14,10 +14,24 @@
   {"state", "STATE", "start from V, from a=1,b=2 or from @file.json", 0}
 
 #define MODEL_OPTIONS \
-  {"set", "NAME=V", "give a param a value; may be repeated", UR_REPEATS}, \
+  {"set", "NAME=V", "give a param, or an element NAME[I], a value; may be repeated", UR_REPEATS}, \
   {"step", "EXPR", "what one step is, in place of the model's step()", 0}, \
   {"budget", "N", "loop turns and calls allowed in one evaluation (default 10000000)", 0}, \
   {"radix", "R", "print states in base 2, 8, 10 or 16", 0}
+
+#define SPACE_OPTIONS \
+  {"seeds", "A..B", "the argument of seed() is unknown: numbers, dates in UTC, or all", 0}, \
+  {"within", "A..B", "the number of steps taken from the start point is unknown", 0}, \
+  {"unknown", "NAME[=A..B]", "a param is unknown; may be repeated", UR_REPEATS}, \
+  {"all-states", NULL, "the whole state is unknown", 0}, \
+  START_OPTIONS
+
+#define SEARCH_OPTIONS \
+  {"explain", NULL, "show the structure found, the bits, the method and its cost", 0}, \
+  {"exhaustive", NULL, "cover the unlikely cases too", 0}, \
+  {"force", NULL, "run a search that would take too long", 0}, \
+  {"threads", "N", "use N threads (default: every core)", 0}, \
+  {"journal", "FILE", "record progress here, so that the same command can go on later", 0}
 
 // These two are for the front end, and change nothing in an answer.
 #define LAST_OPTIONS \
@@ -74,12 +88,9 @@ static const ur_option crack_options[] = {
   COLUMN_OPTION,
   {"next", "N", "predict N more values of --of, or of --predict", 0},
   {"predict", "EXPR", "what --next predicts", 0},
-  {"explain", NULL, "show the structure found, the bits, the method and its cost", 0},
   {"limit", "N", "list at most N solutions (default 100)", 0},
-  {"exhaustive", NULL, "cover the unlikely cases too", 0},
-  {"force", NULL, "run a search that would take too long", 0},
-  {"threads", "N", "use N threads (default: every core)", 0},
-  {"all-states", NULL, "the whole state is unknown (the default)", 0},
+  SPACE_OPTIONS,
+  SEARCH_OPTIONS,
   MODEL_OPTIONS,
   LAST_OPTIONS,
 };
@@ -88,6 +99,26 @@ static const char *const crack_examples[] = {
   "crack minecraft lamps.txt --of 'dropper(8) == 7' --next 256",
   "crack java --of 'nextDouble()' --saw '0.7275636800328681 0.6832234717598454'",
   "crack java --saw '12 x nextFloat() > 0.9f' --limit 5 --explain",
+  "crack glibc --seeds 2024-01-01..2024-12-31 --of 'rand() % 100' --saw '14 39 52 4 8 55'",
+  NULL,
+};
+
+static const ur_option find_options[] = {
+  MODEL_OPERAND,
+  {"cond", "COND", "the condition that must hold", UR_OPERAND | UR_REQUIRED},
+  {"show", "EXPR", "add a column, evaluated after COND; may be repeated", UR_REPEATS},
+  {"best", "EXPR", "search everything, and list the highest EXPR first", 0},
+  {"limit", "N", "stop at N matches, or with --best list N (default 100)", 0},
+  SPACE_OPTIONS,
+  SEARCH_OPTIONS,
+  MODEL_OPTIONS,
+  LAST_OPTIONS,
+};
+
+static const char *const find_examples[] = {
+  "find java 'nextInt(1000) == 0' --seed 42 --within 0..9999 --show 'nextInt(6)'",
+  "find java 'nextInt(100) == 7' --seeds 0..1e6 --best 'nextDouble()' --limit 3",
+  "find mt19937 'next() == 42' --seeds all --journal search.journal",
   NULL,
 };
 
@@ -110,6 +141,8 @@ static const ur_command commands[] = {
   {"jump", "Move a state any distance, or measure one", ur_answer_jump, jump_options, jump_examples},
   {"crack", "Recover the generator's state from what was seen", ur_answer_crack, crack_options,
    crack_examples},
+  {"find", "Find the seeds, frames or params where a condition holds", ur_answer_find, find_options,
+   find_examples},
   {"list", "List the library's models", ur_answer_list, list_options, list_examples},
   {"show", "Print a model's source", ur_answer_show, show_options, show_examples},
   {"help", "Describe the commands", answer_help, help_options, help_examples},

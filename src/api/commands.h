@@ -31,6 +31,7 @@ ur_status ur_command_find(const ur_command **out, const char *name, ur_diag *dia
 ur_status ur_answer_run(ur_query *query);
 ur_status ur_answer_jump(ur_query *query);
 ur_status ur_answer_crack(ur_query *query);
+ur_status ur_answer_find(ur_query *query);
 ur_status ur_answer_list(ur_query *query);
 ur_status ur_answer_show(ur_query *query);
 

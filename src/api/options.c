@@ -24,13 +24,19 @@ static label option_label(const ur_option *option) {
   return out;
 }
 
-static const ur_setting *find_setting(const ur_query *query, const char *name) {
-  for (size_t i = 0; i < query->settings.count; i++) {
+const ur_setting *ur_next_setting(const ur_query *query, const char *name,
+                                  const ur_setting *previous) {
+  size_t first = previous ? (size_t)(previous - query->settings.items) + 1 : 0;
+  for (size_t i = first; i < query->settings.count; i++) {
     const ur_setting *setting = &query->settings.items[i];
     if (setting->option && strcmp(setting->option->name, name) == 0)
       return setting;
   }
   return NULL;
+}
+
+static const ur_setting *find_setting(const ur_query *query, const char *name) {
+  return ur_next_setting(query, name, NULL);
 }
 
 static ur_status fail_unknown(const ur_command *command, const char *name, ur_diag *diag) {

@@ -15,6 +15,10 @@ bool ur_has(const ur_query *query, const char *name);
 // The first value given, or NULL.
 const char *ur_text_of(const ur_query *query, const char *name);
 
+// Walks the settings of an option that repeats. NULL comes before the first and after the last.
+const ur_setting *ur_next_setting(const ur_query *query, const char *name,
+                                  const ur_setting *previous);
+
 // A setting's value as a source named after its option, which lives until the command returns.
 ur_status ur_setting_span(ur_span *out, ur_query *query, const ur_setting *setting);
 ur_status ur_option_span(ur_span *out, ur_query *query, const char *name);

@@ -68,10 +68,8 @@ static ur_status set_params(ur_session *session) {
   ur_query *query = session->query;
   ur_assignment params;
   UR_TRY(ur_assignment_init(&params, session, UR_STORAGE_PARAM, session->machine.cells));
-  for (size_t i = 0; i < query->settings.count; i++) {
-    const ur_setting *setting = &query->settings.items[i];
-    if (strcmp(setting->option->name, "set") != 0)
-      continue;
+  session->is_set = params.is_set;
+  for (const ur_setting *setting = NULL; (setting = ur_next_setting(query, "set", setting));) {
     ur_span text;
     UR_TRY(ur_setting_span(&text, query, setting));
     UR_TRY(ur_assign_text(&params, text));
@@ -84,6 +82,10 @@ ur_status ur_session_start(ur_session *session) {
   UR_TRY(ur_machine_init(machine, session->program, session->diag));
   machine->host = &session->query->host;
   UR_TRY(ur_option_count(&machine->budget, session->query, "budget", 1, INT64_MAX));
+  session->spare_cells =
+      ur_arena_array(&session->query->work, session->program->param_end, sizeof(ur_value));
+  if (!session->spare_cells)
+    return ur_fail_memory(session->diag);
   UR_TRY(set_params(session));
   return ur_machine_restart(machine, session->diag);
 }
@@ -91,8 +93,13 @@ ur_status ur_session_start(ur_session *session) {
 ur_status ur_session_stream(ur_session *session) {
   if (session->stream)
     return UR_OK;
+  UR_TRY(ur_session_needs_step(session));
+  return ur_stream_new(&session->stream, &session->machine, session->step, session->diag);
+}
+
+ur_status ur_session_needs_step(ur_session *session) {
   if (session->step)
-    return ur_stream_new(&session->stream, &session->machine, session->step, session->diag);
+    return UR_OK;
   ur_diag_set(session->diag, UR_NOWHERE, "%s does not say what one step is",
               session->program->name);
   ur_diag_hint(session->diag, "define step() in the model, or give --step EXPR");

@@ -14,6 +14,8 @@ typedef struct {
   unsigned radix;
   ur_observations seen;
   ur_machine machine;
+  const bool *is_set; // By address: the cells of params that "set" gave.
+  ur_value *spare_cells; // Room for a copy of the state and the params.
   ur_stream *stream; // NULL until ur_session_stream.
 } ur_session;
 
@@ -29,7 +31,10 @@ ur_status ur_session_observe(ur_session *session, const char *name, const ur_exp
 // Makes the machine, with the budget and the params. Nothing may be compiled afterwards.
 ur_status ur_session_start(ur_session *session);
 
-// Makes the stream, once. It is an error if the model has no step.
+// An error if the model has no step.
+ur_status ur_session_needs_step(ur_session *session);
+
+// Makes the stream, once. It needs a step.
 ur_status ur_session_stream(ur_session *session);
 
 // The state variables, which are the first of the program's.

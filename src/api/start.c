@@ -3,17 +3,26 @@
 #include "api/assign.h"
 #include "observe/value_text.h"
 
-static ur_status read_seed(ur_value *out, ur_session *session) {
+ur_status ur_seed_type(const ur_type **out, ur_session *session, const char *option) {
   const ur_program *program = session->program;
-  if (!program->seed) {
-    ur_diag_set(session->diag, UR_NOWHERE, "%s has no seed() for --seed to call", program->name);
-    if (program->state_end)
-      ur_diag_hint(session->diag, "define seed(n) in the model, or give --state");
-    return UR_ERR_INPUT;
+  if (program->seed) {
+    *out = program->seed->arguments[0]->type;
+    return UR_OK;
   }
+  ur_diag_set(session->diag, UR_NOWHERE, "%s has no seed() for --%s to call", program->name,
+              option);
+  if (program->state_end)
+    ur_diag_hint(session->diag, "define seed(n) in the model, or give %s",
+                 strcmp(option, "seed") == 0 ? "--state" : "--all-states");
+  return UR_ERR_INPUT;
+}
+
+ur_status ur_start_seed(ur_value *out, ur_session *session) {
+  const ur_type *type = NULL;
+  UR_TRY(ur_seed_type(&type, session, "seed"));
   ur_span text;
   UR_TRY(ur_option_span(&text, session->query, "seed"));
-  return ur_value_parse(out, text, program->seed->arguments[0]->type, session->diag);
+  return ur_value_parse(out, text, type, session->diag);
 }
 
 // A variable is taken as set if seed() changes it, or overwrites other contents that a second run
@@ -35,7 +44,7 @@ static ur_status apply_seed(ur_assignment *state) {
   ur_session *session = state->session;
   ur_machine *machine = &session->machine;
   ur_value seed = 0;
-  UR_TRY(read_seed(&seed, session));
+  UR_TRY(ur_start_seed(&seed, session));
   ur_machine probe = {0};
   UR_TRY(ur_machine_clone(&probe, machine, session->diag));
   probe.host = machine->host;
@@ -81,6 +90,32 @@ ur_status ur_start_point(ur_session *session, bool reads_state) {
   if (reads_state)
     warn_of_unset(&state);
   return UR_OK;
+}
+
+// Whether `expr` leaves the same state behind it, though every cell was different before it.
+static bool overwrites_state(const ur_machine *start, const ur_expr *expr) {
+  uint32_t count = start->program->state_end;
+  ur_machine a = {0}, b = {0};
+  bool alike =
+      ur_machine_clone(&a, start, NULL) == UR_OK && ur_machine_clone(&b, start, NULL) == UR_OK;
+  for (uint32_t i = 0; alike && i < count; i++)
+    b.cells[i] ^= 1;
+  alike = alike && ur_eval(NULL, &a, expr, NULL) == UR_OK &&
+          ur_eval(NULL, &b, expr, NULL) == UR_OK &&
+          memcmp(a.cells, b.cells, count * sizeof(ur_value)) == 0;
+  ur_machine_release(&a);
+  ur_machine_release(&b);
+  return alike;
+}
+
+bool ur_start_matters(const ur_session *session) {
+  for (size_t i = 0; i < session->seen.entries.count; i++) {
+    const ur_entry *entry = &session->seen.entries.items[i];
+    if (entry->kind != UR_ENTRY_SKIP &&
+        (ur_expr_effects(entry->expr) & (UR_READS_STATE | UR_WRITES_STATE)))
+      return !overwrites_state(&session->machine, entry->expr);
+  }
+  return false;
 }
 
 ur_status ur_start_moved(ur_states *out, ur_session *session, ur_integer steps) {

@@ -4,6 +4,16 @@
 
 #include "api/session.h"
 
+// The type of seed()'s argument. It is an error, which names `option`, if there is no seed().
+ur_status ur_seed_type(const ur_type **out, ur_session *session, const char *option);
+
+// The value of the option "seed".
+ur_status ur_start_seed(ur_value *out, ur_session *session);
+
+// Whether the observations seem to depend on the state that they start from. Those that seed the
+// generator themselves do not. It is a guess, fit only for a warning.
+bool ur_start_matters(const ur_session *session);
+
 // Applies "seed" or "state" to a started session's machine. With `reads_state`, it warns of state
 // that nothing has set.
 ur_status ur_start_point(ur_session *session, bool reads_state);

@@ -3,6 +3,7 @@
 #define UR_CLI_CLI_H
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "unroll/unroll.h"
@@ -15,7 +16,7 @@ typedef struct {
   void (*answer)(const ur_node *answer); // Called after a failure too; may be NULL.
 } cli_view;
 
-extern const cli_view cli_run, cli_jump, cli_crack, cli_list, cli_show, cli_help;
+extern const cli_view cli_run, cli_jump, cli_crack, cli_find, cli_list, cli_show, cli_help;
 
 static inline const char *cli_text(const ur_node *object, const char *key) {
   return ur_node_text(ur_node_get(object, key));
@@ -23,6 +24,10 @@ static inline const char *cli_text(const ur_node *object, const char *key) {
 
 static inline bool cli_holds(const ur_node *object, const char *key) {
   return strcmp(cli_text(object, key), "true") == 0;
+}
+
+static inline double cli_number(const ur_node *object, const char *key) {
+  return strtod(cli_text(object, key), NULL);
 }
 
 // arguments.c
@@ -45,13 +50,42 @@ void cli_print_usage(const ur_node *command);
 // Arrays as [1,2], structs as {x=1,y=2}.
 void cli_print_value(const ur_node *value);
 
+// The characters that it prints.
+size_t cli_value_width(const ur_node *value);
+
 // As --state takes it: "a=1,b=2".
 void cli_print_state(const ur_node *state);
+
+// explain.c
+
+void cli_print_explanation(const ur_node *answer);
+
+// progress.c
+
+typedef struct {
+  double at, done;
+} cli_sample;
+
+typedef struct {
+  bool is_on;
+  int drawn;  // Characters now on the screen.
+  double due; // When to draw next.
+  char task[48];
+  double counted_at;       // When the work last had a total.
+  cli_sample older, newer; // The rate is measured from the older.
+} cli_bar;
+
+// A bar that is on if standard error is a terminal.
+cli_bar cli_bar_new(void);
+void cli_bar_update(cli_bar *bar, const ur_progress *progress);
+
+// Call it before printing anything else. The next updates bring the bar back.
+void cli_bar_clear(cli_bar *bar);
 
 // diagnostics.c
 
 void cli_print_error(const ur_diagnostic *error);
-void cli_print_warning(void *unused, const ur_diagnostic *warning);
+void cli_print_warning(const ur_diagnostic *warning);
 
 // json.c
 

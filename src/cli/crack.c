@@ -1,50 +1,26 @@
-// `unroll crack`: how sure the answer is, each solution's states, and its prediction.
-#include <stdlib.h>
-
+// `unroll crack`: how sure the answer is, each solution, and its prediction.
 #include "cli.h"
 
-enum { ROW_WIDTH = 72, MOST_IN_A_ROW = 16, TRUTHS_IN_A_ROW = 32, GROUP = 8 };
+enum { ROW_WIDTH = 72, MOST_IN_A_ROW = 16, TRUTHS_IN_A_ROW = 32, GROUP = 8, LONGEST_STATE = 200 };
 
-static double number(const ur_node *object, const char *key) {
-  return strtod(cli_text(object, key), NULL);
-}
-
-static void print_seconds(double seconds) {
-  if (seconds < 1)
-    printf("%.3g ms", seconds * 1000);
-  else
-    printf("%.3g s", seconds);
-}
-
-static void print_explanation(const ur_node *answer) {
-  const ur_node *plan = ur_node_get(answer, "explain");
-  const ur_node *costs = ur_node_get(plan, "costs");
-  printf("Structure  %s\n", cli_text(plan, "structure"));
-  printf("Bits       %.1f observed, %.1f unknown\n", number(plan, "bits_observed"),
-         number(plan, "bits_unknown"));
-  for (size_t i = 0; i < ur_node_count(costs); i++) {
-    printf("%-11s%s: about ", i ? "" : "Estimates", cli_text(ur_node_at(costs, i), "method"));
-    print_seconds(number(ur_node_at(costs, i), "seconds"));
-    putchar('\n');
-  }
-  if (*cli_text(answer, "method"))
-    printf("Method     %s%s%s\n", cli_text(answer, "method"), *cli_text(plan, "detail") ? ": " : "",
-           cli_text(plan, "detail"));
-  fputs("Cost       ", stdout);
-  print_seconds(number(plan, "seconds"));
-  printf("; candidates replayed: %s\n\n", cli_text(plan, "candidates"));
+// What a solution is called.
+static const char *noun(const ur_node *solution) {
+  if (!solution || ur_node_get(solution, "params") || ur_node_get(solution, "advance"))
+    return "solution";
+  return ur_node_get(solution, "seed") ? "seed" : "state";
 }
 
 static void print_verdict(const ur_node *answer, size_t listed) {
-  double count = number(answer, "count");
-  double miss_chance = number(answer, "miss_chance");
-  printf("%s %s", cli_text(answer, "count"), count == 1 ? "state fits" : "states fit");
+  double count = cli_number(answer, "count");
+  double miss_chance = cli_number(answer, "miss_chance");
+  const char *what = noun(ur_node_at(ur_node_get(answer, "solutions"), 0));
+  printf("%s %s%s", cli_text(answer, "count"), what, count == 1 ? " fits" : "s fit");
   if (cli_holds(answer, "complete"))
     puts(". The search was complete: no other can.");
   else if (miss_chance > 0)
-    printf(". The search was not complete: the chance that it missed the true state is %.2g.\n"
+    printf(". The search was not complete: the chance that it missed the true %s is %.2g.\n"
            "--exhaustive covers the cases that it left out.\n",
-           miss_chance);
+           what, miss_chance);
   else
     puts(". The search was not complete: others may.");
   if ((double)listed < count)
@@ -84,11 +60,32 @@ static void print_prediction(const ur_node *values) {
   }
 }
 
+// A long state would bury the seed that says the same; JSON still has it.
+static bool shows_states(const ur_node *solution) {
+  return !ur_node_get(solution, "seed") ||
+         cli_value_width(ur_node_get(solution, "state")) <= LONGEST_STATE;
+}
+
 static void print_solution(const ur_node *solution, bool on_one_line) {
-  fputs(on_one_line ? "before: " : "\nbefore: ", stdout);
-  cli_print_state(ur_node_get(solution, "state"));
-  fputs(on_one_line ? "  after: " : "\nafter:  ", stdout);
-  cli_print_state(ur_node_get(solution, "after"));
+  static const struct {
+    const char *key, *label;
+    bool is_state;
+  } parts[] = {{"params", "params:", false},
+               {"seed", "seed:", false},
+               {"advance", "advance:", false},
+               {"state", "before:", true},
+               {"after", "after:", true}};
+  int width = on_one_line ? 0 : (int)strlen(ur_node_get(solution, "advance") ? "advance:" : "before:");
+  const char *gap = on_one_line ? "" : "\n";
+  for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++) {
+    const ur_node *part = ur_node_get(solution, parts[i].key);
+    bool is_object = ur_node_kind_of(part) == UR_NODE_OBJECT;
+    if (!part || (parts[i].is_state && (!ur_node_count(part) || !shows_states(solution))))
+      continue;
+    printf("%s%-*s ", gap, width, parts[i].label);
+    (is_object ? cli_print_state : cli_print_value)(part);
+    gap = on_one_line ? "  " : "\n";
+  }
   putchar('\n');
   if (ur_node_count(ur_node_get(solution, "next")))
     print_prediction(ur_node_get(solution, "next"));
@@ -97,8 +94,10 @@ static void print_solution(const ur_node *solution, bool on_one_line) {
 static void print_answer(const ur_node *answer) {
   const ur_node *solutions = ur_node_get(answer, "solutions");
   size_t listed = ur_node_count(solutions);
-  if (ur_node_get(answer, "explain"))
-    print_explanation(answer);
+  if (ur_node_get(answer, "explain")) {
+    cli_print_explanation(answer);
+    putchar('\n');
+  }
   if (ur_node_get(answer, "error") && listed == 0)
     return;
   print_verdict(answer, listed);

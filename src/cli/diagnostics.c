@@ -42,7 +42,4 @@ static void print(const ur_diagnostic *diagnostic, const char *severity, const c
 
 void cli_print_error(const ur_diagnostic *error) { print(error, "error", RED); }
 
-void cli_print_warning(void *unused, const ur_diagnostic *warning) {
-  (void)unused;
-  print(warning, "warning", MAGENTA);
-}
+void cli_print_warning(const ur_diagnostic *warning) { print(warning, "warning", MAGENTA); }

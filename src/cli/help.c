@@ -1,7 +1,7 @@
 // `unroll help`, and each command's --help.
 #include "cli.h"
 
-enum { NAME_WIDTH = 18 };
+enum { NAME_WIDTH = 23 };
 
 static void print_overview(const ur_node *commands) {
   puts("unroll gives exact answers about a game's luck.\n\n"

@@ -1,17 +1,19 @@
 // unroll's command line: reads the arguments, asks the library, prints the answer.
 #include <errno.h>
+#include <unistd.h>
 
 #include "cli.h"
 
 enum { EXIT_ANSWERED, EXIT_NO, EXIT_BAD_INPUT, EXIT_GAVE_UP };
 
-static const cli_view *const views[] = {&cli_run,  &cli_jump, &cli_crack,
+static const cli_view *const views[] = {&cli_run,  &cli_jump, &cli_crack, &cli_find,
                                         &cli_list, &cli_show, &cli_help};
 
 typedef struct {
   const ur_query *query;
   const cli_view *view; // NULL for JSON.
   cli_json json;
+  cli_bar bar;
   size_t results;
 } printer;
 
@@ -43,28 +45,42 @@ static const cli_view *find_view(const char *command) {
   return &cli_help; // It prints nothing for the error that follows.
 }
 
-static bool proceed(void *unused, const ur_progress *progress) {
-  (void)unused;
-  (void)progress;
-  return !cli_interrupted();
+static void print_warning(void *context, const ur_diagnostic *warning) {
+  printer *out = context;
+  cli_bar_clear(&out->bar);
+  cli_print_warning(warning);
+}
+
+// Results reach a pipe while the work goes on, without a write for each.
+static bool proceed(void *context, const ur_progress *progress) {
+  printer *out = context;
+  fflush(stdout);
+  cli_bar_update(&out->bar, progress);
+  return !cli_interrupted() && !ferror(stdout);
 }
 
 static bool print_result(void *context, const ur_node *item) {
   printer *out = context;
+  cli_bar_clear(&out->bar);
+  // JSON leaves its line open, and the bar would overwrite it.
+  if (!out->view && out->results == 0 && isatty(STDOUT_FILENO))
+    out->bar.is_on = false;
   if (out->view)
-    out->view->result(item, ur_query_answer(out->query), out->results++);
+    out->view->result(item, ur_query_answer(out->query), out->results);
   else
     cli_json_result(&out->json, ur_query_answer(out->query), item);
+  out->results++;
   return !cli_interrupted() && !ferror(stdout);
 }
 
 static int ask(ur_query *query, const char *command, bool json) {
-  printer out = {.query = query, .view = json ? NULL : find_view(command)};
-  ur_query_on_warning(query, cli_print_warning, NULL);
-  ur_query_on_progress(query, proceed, NULL);
+  printer out = {.query = query, .view = json ? NULL : find_view(command), .bar = cli_bar_new()};
+  ur_query_on_warning(query, print_warning, &out);
+  ur_query_on_progress(query, proceed, &out);
   if (!out.view || out.view->result)
     ur_query_on_result(query, print_result, &out);
   ur_status status = ur_query_ask(query, command);
+  cli_bar_clear(&out.bar);
   const ur_node *answer = ur_query_answer(query);
   if (!answer)
     return fail(json && !out.json.members, "cannot answer", ENOMEM);

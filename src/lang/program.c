@@ -195,6 +195,11 @@ ur_status ur_program_expression(const ur_expr **out, ur_program *program, ur_spa
   return c->status;
 }
 
+const ur_source *ur_program_source(const ur_program *program, uint32_t index) {
+  const ur_compiler *c = program->compiler;
+  return index < c->module_count ? c->modules[index]->source : NULL;
+}
+
 static const char *storage_name(ur_storage storage) {
   return storage == UR_STORAGE_STATE   ? "state variable"
          : storage == UR_STORAGE_PARAM ? "param"

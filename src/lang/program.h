@@ -43,6 +43,9 @@ void ur_program_free(ur_program *program);
 ur_status ur_program_expression(const ur_expr **out, ur_program *program, ur_span span,
                                 const ur_host *host, ur_diag *diag);
 
+// The text of the root file, and then of each that it brings in. NULL past the last.
+const ur_source *ur_program_source(const ur_program *program, uint32_t index);
+
 // The state variable or param that the root file, or else JSON output, calls `name`. On failure the
 // diagnostic suggests the nearest name.
 ur_status ur_program_variable(const ur_variable **out, const ur_program *program,

@@ -1,0 +1,129 @@
+#include "api/searching.h"
+
+#include <inttypes.h>
+
+#include "api/unknowns.h"
+#include "api/values.h"
+#include "base/sha256.h"
+#include "base/workers.h"
+
+enum { DEFAULT_LIMIT = 100, MOST_LISTED = 10000000 };
+
+ur_status ur_search_options(ur_search *out, ur_session *session, uint64_t least_limit) {
+  ur_query *query = session->query;
+  uint64_t limit = DEFAULT_LIMIT, threads = 0;
+  UR_TRY(ur_option_count(&limit, query, "limit", least_limit, MOST_LISTED));
+  UR_TRY(ur_option_count(&threads, query, "threads", 1, UR_MAX_WORKERS));
+  *out = (ur_search){.start = &session->machine,
+                     .step = session->step,
+                     .seen = &session->seen,
+                     .limit = limit,
+                     .threads = (unsigned)threads,
+                     .exhaustive = ur_has(query, "exhaustive"),
+                     .force = ur_has(query, "force"),
+                     .explain = ur_has(query, "explain"),
+                     .host = &query->host,
+                     .journal = ur_text_of(query, "journal")};
+  return UR_OK;
+}
+
+ur_status ur_needs_scalar(const ur_expr *expr, const char *role, ur_diag *diag) {
+  if (!expr || expr->type->kind == UR_TYPE_SCALAR)
+    return UR_OK;
+  return UR_FAIL(diag, UR_ERR_INPUT, expr->span,
+                 "%s must be one number or truth value, but this is %s", role, expr->type->name);
+}
+
+static void add_digest(ur_buf *out, const char *label, const char *text, size_t length) {
+  ur_buf_printf(out, "%s %s\n", label, ur_sha256(text, length).text);
+}
+
+// Files count by their text and not their names, so a search may move to another folder.
+static ur_status take_fingerprint(ur_search *search, ur_session *session) {
+  static const char *const options[] = {"cond", "of", "column", "step", "show", "best"};
+  ur_query *query = session->query;
+  ur_buf text = {0};
+  const ur_source *source = NULL;
+  for (uint32_t i = 0; (source = ur_program_source(session->program, i)); i++)
+    add_digest(&text, "model", source->text, source->length);
+  add_digest(&text, "seen", session->seen.source->text, session->seen.source->length);
+  for (size_t i = 0; i < UR_COUNT_OF(options); i++)
+    for (const ur_setting *at = NULL; (at = ur_next_setting(query, options[i], at));)
+      add_digest(&text, options[i], at->value, strlen(at->value));
+  ur_buf_printf(&text, "budget %" PRIu64 "\n", session->machine.budget);
+  search->fingerprint = text.failed ? NULL : ur_arena_string(&query->work, text.text, text.length);
+  ur_buf_free(&text);
+  return search->fingerprint ? UR_OK : ur_fail_memory(session->diag);
+}
+
+static ur_status prepare_journal(ur_search *search, ur_session *session) {
+  ur_query *query = session->query;
+  const char *path = search->journal;
+  if (query->on_file && !query->on_file(query->file_context, path))
+    return UR_FAIL(session->diag, UR_ERR_INPUT, UR_NOWHERE, "writing '%s' is not allowed here",
+                   path);
+  if (!*path || ur_query_file(query, path))
+    return UR_FAIL(session->diag, UR_ERR_INPUT, UR_NOWHERE, "--journal needs a real file's name");
+  return take_fingerprint(search, session);
+}
+
+ur_status ur_with_space(ur_session *session, ur_search *search,
+                        ur_status (*work)(ur_session *session, ur_search *search)) {
+  UR_TRY(ur_session_start(session));
+  if (search->journal)
+    UR_TRY(prepare_journal(search, session));
+  ur_space space;
+  ur_status status = ur_unknowns_read(&space, session);
+  search->space = &space;
+  if (status == UR_OK)
+    status = work(session, search);
+  search->space = NULL;
+  ur_space_release(&space);
+  if (status == UR_ERR_CANCELLED && search->journal)
+    ur_diag_hint(session->diag, "run the same command again to go on from the journal '%s'",
+                 search->journal);
+  return status;
+}
+
+static void add_explanation(ur_node *answer, const ur_explanation *plan) {
+  ur_node *node = ur_add_node(answer, "explain", UR_NODE_OBJECT);
+  ur_add_string(node, "structure", plan->structure);
+  ur_add_measure(node, "bits_observed", plan->bits_observed);
+  ur_add_measure(node, "bits_unknown", plan->bits_unknown);
+  ur_node *costs = ur_add_node(node, "costs", UR_NODE_LIST);
+  for (size_t i = 0; i < plan->cost_count; i++) {
+    ur_node *cost = ur_add_node(costs, NULL, UR_NODE_OBJECT);
+    ur_add_string(cost, "method", plan->costs[i].name);
+    ur_add_measure(cost, "seconds", plan->costs[i].seconds);
+  }
+  ur_add_string(node, "detail", plan->detail);
+  ur_add_count(node, "candidates", plan->candidates);
+  ur_add_measure(node, "seconds", plan->seconds);
+}
+
+void ur_add_summary(ur_query *query, const ur_search_result *result) {
+  ur_add_count(query->answer, "count", result->count);
+  ur_add_bool(query->answer, "complete", result->complete);
+  if (!result->complete && result->miss_chance > 0)
+    ur_add_measure(query->answer, "miss_chance", result->miss_chance);
+  ur_add_string(query->answer, "method", result->method);
+  if (ur_has(query, "explain") && result->explanation.structure)
+    add_explanation(query->answer, &result->explanation);
+}
+
+ur_status ur_add_solution(ur_session *session, const ur_search *search,
+                          const ur_solution *solution) {
+  ur_node *node = ur_add_node(session->query->results, NULL, UR_NODE_OBJECT);
+  ur_add_unknowns(node, session, search->space, solution->candidate);
+  ur_add_state(node, "state", session, solution->state);
+  ur_add_state(node, "after", session, solution->after);
+  if (search->best)
+    ur_add_value(node, "best", search->best->type, &solution->best, session->radix);
+  ur_node *show = search->show_count ? ur_add_node(node, "show", UR_NODE_LIST) : NULL;
+  for (size_t i = 0; i < search->show_count; i++)
+    ur_add_value(show, NULL, search->show[i]->type, &solution->show[i], session->radix);
+  ur_node *next = search->predict ? ur_add_node(node, "next", UR_NODE_LIST) : NULL;
+  for (size_t i = 0; search->predict && i < solution->next_count; i++)
+    ur_add_value(next, NULL, search->predict->type, &solution->next[i], 10);
+  return ur_results_flush(session->query);
+}
