@@ -16,7 +16,7 @@
 enum { SLACK_BYTES = 16 << 10 };
 
 struct ur_journal {
-  int file;        // Locked; -1 before it is open.
+  int file;        // Locked; -1 unless it is open.
   char *path;      // As the user gave it.
   char *real_path; // Past any link; NULL if that could not be found.
   ur_digest search;
@@ -198,9 +198,11 @@ ur_status ur_journal_add(ur_journal *journal, const ur_stretch *stretch, ur_diag
 ur_status ur_journal_close(ur_journal *journal, ur_diag *diag) {
   if (!journal)
     return UR_OK;
+  journal->compact_length = 0; // So that no file is left long for want of having doubled.
   ur_status status = write_waiting(journal, diag);
-  if (status == UR_OK && fsync(journal->file) != 0)
+  if (close(journal->file) != 0 && status == UR_OK) // A network file may fail only now.
     status = fail_write(journal, errno, diag);
+  journal->file = -1;
   release(journal);
   return status;
 }

@@ -1,6 +1,5 @@
 #include "search/journal_text.h"
 
-#include <ctype.h>
 #include <errno.h>
 
 #include "base/number.h"
@@ -57,7 +56,7 @@ static bool starts_with(const char *text, const char *prefix) {
 }
 
 static size_t trimmed_length(const char *text, size_t length) {
-  while (length && isspace((unsigned char)text[length - 1]))
+  while (length && ur_is_space(text[length - 1]))
     length--;
   return length;
 }
@@ -71,9 +70,10 @@ static header_line read_header_line(FILE *file) {
   header_line line = {0};
   size_t length = 0;
   for (int c; length < HEADER_LINE - 1 && (c = getc(file)) != EOF && c != '\n';)
-    line.text[length++] = (unsigned char)c < ' ' && !isspace(c) ? '?' : (char)c;
+    line.text[length++] = (unsigned char)c < ' ' && !ur_is_space((char)c) ? '?' : (char)c;
   line.torn = feof(file);
-  line.text[trimmed_length(line.text, length)] = '\0';
+  if (!line.torn)
+    line.text[trimmed_length(line.text, length)] = '\0';
   return line;
 }
 
@@ -122,7 +122,7 @@ static ur_status read_header(bool *torn, FILE *file, const char *path, const ur_
 // Reads digits and the space after them.
 static bool read_number(ur_u128 *out, const char **at, const char *end) {
   const char *start = *at;
-  for (*out = 0; *at < end && isdigit((unsigned char)**at); ++*at)
+  for (*out = 0; *at < end && ur_is_digit(**at); ++*at)
     if (__builtin_mul_overflow(*out, 10, out) || __builtin_add_overflow(*out, **at - '0', out))
       return false;
   return *at > start && *at < end && *(*at)++ == ' ';
