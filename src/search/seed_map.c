@@ -89,7 +89,9 @@ static bool undo_with_constant(known_bits *known, const ur_node *node, ur_value 
   }
 }
 
-static bool is_integer(ur_scalar type) { return type.kind == UR_SIGNED || type.kind == UR_UNSIGNED; }
+static bool is_integer(ur_scalar type) {
+  return type.kind == UR_SIGNED || type.kind == UR_UNSIGNED;
+}
 
 // Gives the operand that `known` now speaks of, or UR_NO_TERM if the operation is not simple.
 static ur_term undo(known_bits *known, const ur_graph *graph, const ur_node *node) {

@@ -84,7 +84,8 @@ static void assert_brute_force_agrees(trial *t) {
                           t->problem.entry_count, NULL) != UR_OK)
       continue;
     assert_true(count < t->found.count);
-    assert_memory_equal(candidate, &t->found.found.items[count++ * width], width * sizeof(ur_value));
+    assert_memory_equal(candidate, &t->found.found.items[count++ * width],
+                        width * sizeof(ur_value));
   }
   assert_true(count > 0);
   assert_int_equal(count, t->found.count);
