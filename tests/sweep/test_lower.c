@@ -1,7 +1,9 @@
 // Lowered terms give the values of the terms that they came from, with cheaper operations.
 #include <math.h>
 
+#include "support/models.h"
 #include "support/random_program.h"
+#include "support/traced.h"
 #include "sweep/lower.h"
 #include "sweep/lower/build.h"
 #include "term/compute.h"
@@ -262,6 +264,57 @@ TEST(random_terms_keep_their_values) {
   }
 }
 
+enum { MOST_CELLS = 512 };
+
+// Lowers one root of a traced program, and compares it on random cells.
+static void check_root(const traced_run *run, ur_term root, test_random *random, int seed) {
+  ur_kernel_input inputs[MOST_CELLS];
+  for (size_t i = 0; i < run->unknowns.count; i++)
+    inputs[i] = (ur_kernel_input){.term = run->unknowns.items[i]};
+  ur_kernel_test stops = {.holds = run->roots.items[0]};
+  ur_kernel_spec spec = {&run->graph, inputs, run->unknowns.count, &stops, 1, root};
+  ur_lowered lowered;
+  assert_int_equal(ur_lower(&lowered, &spec, NULL), UR_OK);
+  for (int point = 0; point < 6; point++) {
+    ur_value cells[MOST_CELLS];
+    ur_value values[2 * MOST_CELLS];
+    random_cells(cells, random, run->program);
+    for (size_t i = 0; i < run->unknowns.count; i++)
+      values[ur_node_of(&run->graph, inputs[i].term)->index] = cells[i];
+    ur_term before[] = {stops.holds, root};
+    ur_term after[] = {lowered.spec.tests[0].holds, lowered.spec.value};
+    ur_value want[2];
+    ur_value got[2];
+    assert_int_equal(ur_term_compute(want, &run->graph, before, 2, values, 100000), UR_OK);
+    assert_int_equal(ur_term_compute(got, &lowered.graph, after, 2, values, 100000), UR_OK);
+    if (want[0] != got[0] || !same_value(ur_node_of(&run->graph, root)->type, want[1], got[1]))
+      fail_msg("program %d differs in term %u", seed, root);
+  }
+  ur_lowered_release(&lowered);
+}
+
+// These have nested loops and tables.
+TEST(random_programs_keep_their_values) {
+  test_random random = {5};
+  for (int seed = 0; seed < 100; seed++) {
+    ur_buf text = {0};
+    random_program(&text, NULL, (uint64_t)seed);
+    test_model model = model_compile(text.text);
+    uint32_t count = model.program->global_end;
+    assert_true(count < MOST_CELLS);
+    random_cells(model.machine.cells, &random, model.program);
+    traced_run run;
+    ur_diag diag = {0};
+    const ur_expr *entry = model_expression(&model, RANDOM_PROGRAM_ENTRY);
+    assert_ok(traced_init(&run, model.program, entry, model.machine.cells, count, &diag), &diag);
+    check_root(&run, run.roots.items[1], &random, seed);
+    check_root(&run, run.roots.items[2 + random_below(&random, count)], &random, seed);
+    traced_release(&run);
+    model_free(&model);
+    ur_buf_free(&text);
+  }
+}
+
 // Five turns of x = (x * 16807 + 11) `op` constant, on 64 bits.
 static ur_term looped(subject *s, ur_op op, ur_value constant) {
   ur_graph *g = &s->graph;
@@ -344,6 +397,7 @@ int main(void) {
       cmocka_unit_test(divisions_are_right_around_the_last_multiples),
       cmocka_unit_test(modular_products_are_right),
       cmocka_unit_test(random_terms_keep_their_values),
+      cmocka_unit_test(random_programs_keep_their_values),
       cmocka_unit_test(loops_narrow),
       cmocka_unit_test(tempering_leaves_an_equality),
       cmocka_unit_test(common_tests_take_few_operations),
