@@ -346,6 +346,35 @@ TEST(loops_narrow) {
   expect_cost(&s, looped(&s, UR_OP_REM, INT32_MAX), 64, 7);
 }
 
+TEST(high_halves_of_products_leave_128_bits) {
+  for (unsigned count = 64; count < 70; count++) {
+    subject s;
+    ur_graph *g = begin(&s, U64, ur_full_range(U64));
+    ur_term y = count % 2 ? ur_term_with(g, UR_OP_XOR, s.x, 0xe7037ed1a0b428db)
+                          : ur_term_constant(g, U64, count == 64 ? 1000 : UINT64_MAX - count);
+    y = ur_term_apply(g, UR_OP_MUL, ur_as_unsigned(g, 128, s.x), ur_as_unsigned(g, 128, y));
+    y = ur_term_apply(g, UR_OP_XOR, y, ur_term_with(g, UR_OP_SHR, y, count));
+    expect_cost(&s, ur_as_unsigned(g, 64, y), 128, 0);
+  }
+}
+
+// The test reads only four bits, but the next round reads them all.
+TEST(steps_of_inputs_are_lowered_whole) {
+  subject s;
+  ur_graph *g = begin(&s, U64, (ur_range){1, INT32_MAX - 1});
+  ur_term next = ur_term_with(g, UR_OP_REM, ur_term_with(g, UR_OP_MUL, s.x, 16807), INT32_MAX);
+  ur_kernel_input input = {.term = s.x, .next = next};
+  ur_kernel_test test = {ur_term_with(g, UR_OP_EQ, ur_term_with(g, UR_OP_AND, next, 15), 3), 0.06};
+  ur_kernel_spec spec = {g, &input, 1, &test, 1, UR_NO_TERM};
+  assert_int_equal(ur_lower(&s.lowered, &spec, NULL), UR_OK);
+  assert_no_division(&s);
+  ur_value x = 1;
+  for (int round = 0; round < 10000; round++)
+    x = compute(&s.lowered.graph, s.lowered.spec.inputs[0].next, x);
+  assert_int_equal(x, 1043618065); // Park and Miller's check value.
+  end(&s);
+}
+
 static ur_term xor_shift(ur_graph *g, ur_term x, ur_op op, unsigned count, uint32_t mask) {
   return ur_term_apply(g, UR_OP_XOR, x,
                        ur_term_with(g, UR_OP_AND, ur_term_with(g, op, x, count), mask));
@@ -399,6 +428,8 @@ int main(void) {
       cmocka_unit_test(random_terms_keep_their_values),
       cmocka_unit_test(random_programs_keep_their_values),
       cmocka_unit_test(loops_narrow),
+      cmocka_unit_test(high_halves_of_products_leave_128_bits),
+      cmocka_unit_test(steps_of_inputs_are_lowered_whole),
       cmocka_unit_test(tempering_leaves_an_equality),
       cmocka_unit_test(common_tests_take_few_operations),
   };

@@ -2,6 +2,7 @@
 // integers using multiplication", 1994), with the smallest multiplier that the range allows.
 #include "base/modular.h"
 #include "sweep/lower/build.h"
+#include "sweep/lower/product.h"
 #include "sweep/lower/rules.h"
 
 // x / d is (x * multiplier + increment) >> shift.
@@ -37,27 +38,11 @@ static ur_term scale(ur_graph *graph, ur_term x, reciprocal r) {
   return ur_term_with(graph, UR_OP_SHR, multiply_add(graph, x, r.multiplier, r.increment), r.shift);
 }
 
-static ur_term high_half(ur_graph *graph, ur_term x) {
-  return ur_term_with(graph, UR_OP_SHR, x, 32);
-}
-
-static ur_term low_half(ur_graph *graph, ur_term x) {
-  return ur_term_with(graph, UR_OP_AND, x, UINT32_MAX);
-}
-
-// `scale` for a product of 128 bits, from four of 32 by 32. No sum here passes 2^64 - 1.
+// `scale` for a u64 whose product has 128 bits.
 static ur_term scale_in_halves(ur_graph *graph, ur_term x, reciprocal r) {
-  ur_term low = low_half(graph, x);
-  ur_term high = high_half(graph, x);
-  ur_term bottom = multiply_add(graph, low, (uint32_t)r.multiplier, (uint32_t)r.increment);
-  ur_term left = multiply_add(graph, low, r.multiplier >> 32, r.increment >> 32);
-  left = ur_term_apply(graph, UR_OP_ADD, left, high_half(graph, bottom));
-  ur_term right = multiply_add(graph, high, (uint32_t)r.multiplier, 0);
-  right = ur_term_apply(graph, UR_OP_ADD, right, low_half(graph, left));
-  ur_term top = multiply_add(graph, high, r.multiplier >> 32, 0);
-  top = ur_term_apply(graph, UR_OP_ADD, top, high_half(graph, left));
-  top = ur_term_apply(graph, UR_OP_ADD, top, high_half(graph, right));
-  return ur_term_with(graph, UR_OP_SHR, top, r.shift - 64);
+  ur_term multiplier = ur_term_constant(graph, UR_UINT_TYPE(64), r.multiplier);
+  ur_term high = ur_lower_high_product(graph, x, multiplier, (uint64_t)r.increment);
+  return ur_term_with(graph, UR_OP_SHR, high, r.shift - 64);
 }
 
 // From here on `x` is a u32 or a u64, and so are the results.

@@ -1,5 +1,6 @@
 // Lanes are 32 bits wide. A wider operation costs two or more, and a narrower one a mask.
 #include "sweep/lower/build.h"
+#include "sweep/lower/product.h"
 #include "sweep/lower/rules.h"
 #include "term/demand.h"
 
@@ -100,12 +101,24 @@ static ur_term mask_after_shift(ur_graph *graph, ur_node node) {
   if (ur_is_integer_cast(graph, x) && ur_node_of(graph, ur_node_of(graph, x)->a)->type.bits == 64)
     x = ur_node_of(graph, x)->a;
   ur_value count = ur_constant_of(graph, node.b);
-  if (node.type.bits != 64 || !ur_match_with(graph, x, UR_OP_AND, &x, &mask) || mask >> 63 ||
-      mask >> count > UINT32_MAX)
+  if (!ur_match_with(graph, x, UR_OP_AND, &x, &mask) || mask >> 63 || mask >> count > UINT32_MAX)
     return UR_NO_TERM;
   ur_term field = ur_term_with(graph, UR_OP_SHR, ur_as_unsigned(graph, 64, x), count);
   field = ur_term_with(graph, UR_OP_AND, ur_as_unsigned(graph, 32, field), mask >> count);
   return ur_term_convert(graph, node.type, field);
+}
+
+// (x * y) >> count in a u128, for factors of 64 bits and a count of 64 or more.
+static ur_term shift_of_product(ur_graph *graph, ur_node node) {
+  ur_node product = ur_node_at(graph, node.a);
+  ur_value count = ur_constant_of(graph, node.b);
+  if (node.type.kind != UR_UNSIGNED || count < 64 || !ur_is_op(graph, node.a, UR_OP_MUL) ||
+      !ur_term_fits(graph, product.a, UR_UINT_TYPE(64)) ||
+      !ur_term_fits(graph, product.b, UR_UINT_TYPE(64)))
+    return UR_NO_TERM;
+  ur_term x = ur_as_unsigned(graph, 64, product.a);
+  ur_term high = ur_lower_high_product(graph, x, ur_as_unsigned(graph, 64, product.b), 0);
+  return ur_term_convert(graph, node.type, ur_term_with(graph, UR_OP_SHR, high, count - 64));
 }
 
 static ur_term narrow_wide(ur_graph *graph, ur_term term, unsigned width, ur_u128 read) {
@@ -121,7 +134,9 @@ static ur_term narrow_wide(ur_graph *graph, ur_term term, unsigned width, ur_u12
     if (narrows_by_range(graph, term, UR_INT_TYPE(bits)))
       return redo_in(graph, node, UR_INT_TYPE(bits));
   }
-  return shifts_down ? mask_after_shift(graph, node) : UR_NO_TERM;
+  if (!shifts_down)
+    return UR_NO_TERM;
+  return width == 64 ? mask_after_shift(graph, node) : shift_of_product(graph, node);
 }
 
 // A u32 with the same low bits as an 8- or 16-bit term, from before it was cut if it was.
