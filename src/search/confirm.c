@@ -2,13 +2,10 @@
 
 #include "observe/replay.h"
 
-// Each costs the whole step budget, so a model that never ends would otherwise seem to hang.
-enum { MOST_UNFINISHED = 16 };
-
 static ur_status replay(ur_confirm_worker *worker, const ur_problem *problem,
                         const ur_value *candidate, ur_diag *diag) {
   ur_replay outcome = {0};
-  UR_TRY(ur_candidate_load(&worker->machine, problem, candidate, diag));
+  UR_TRY(ur_cursor_load(&worker->cursor, &worker->machine, problem, candidate, diag));
   ur_status status = ur_replay_entries(&outcome, &worker->machine, problem->stream,
                                        problem->entries, problem->entry_count, diag);
   if (outcome.fitted > worker->most_fitted)
@@ -16,11 +13,11 @@ static ur_status replay(ur_confirm_worker *worker, const ur_problem *problem,
   return status;
 }
 
-static ur_status keep(ur_confirmer *c, const ur_value *candidate, ur_diag *diag) {
+ur_status ur_confirmer_keep(ur_confirmer *c, const ur_value *candidate, ur_diag *diag) {
   const ur_space *space = c->problem->space;
   if (c->count >= c->most)
-    return UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE, "over %llu states fit these observations",
-                   (unsigned long long)c->most);
+    return UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE, "over %llu %ss fit these observations",
+                   (unsigned long long)c->most, ur_space_noun(space));
   if (!UR_LIST_RESERVE(&c->found, c->found.count + space->axes.count))
     return ur_fail_memory(diag);
   for (size_t i = 0; i < space->axes.count; i++)
@@ -29,35 +26,18 @@ static ur_status keep(ur_confirmer *c, const ur_value *candidate, ur_diag *diag)
   return UR_OK;
 }
 
-// Deals with every outcome but a plain mismatch.
-static ur_status record(ur_confirmer *c, ur_confirm_worker *worker, const ur_value *candidate,
-                        ur_status status) {
-  ur_diag diag = {0};
-  // Most candidates need no diagnostic, so one that does is run again.
+// Most candidates need no diagnostic, so one that does is run again. The lock must be held.
+static void explain(ur_diag *diag, ur_confirmer *c, ur_confirm_worker *worker,
+                    const ur_value *candidate, ur_status status) {
   if (status == UR_ERR_CANCELLED)
-    ur_diag_set(&diag, UR_NOWHERE, "interrupted");
-  else if (status != UR_OK && worker->machine.program)
-    replay(worker, c->problem, candidate, &diag);
-  else if (status != UR_OK)
-    ur_fail_memory(&diag);
-  pthread_mutex_lock(&c->lock);
-  if (status == UR_OK) {
-    status = keep(c, candidate, &diag);
-  } else if (status == UR_ERR_BUDGET) {
-    if (c->unfinished++ == 0)
-      c->first_unfinished = diag;
-    status = c->unfinished < MOST_UNFINISHED ? UR_OK : status;
-  }
-  if (status != UR_OK && c->failure == UR_OK) {
-    c->failure = status;
-    c->failure_diag = diag;
-  }
-  pthread_mutex_unlock(&c->lock);
-  return status;
+    ur_diag_set(diag, UR_NOWHERE, "interrupted");
+  else if (status == UR_ERR_MEMORY)
+    ur_fail_memory(diag);
+  else
+    replay(worker, c->problem, candidate, diag);
 }
 
-static ur_status propose(void *context, unsigned number, const ur_value *candidate) {
-  ur_confirmer *c = context;
+ur_status ur_confirmer_try(ur_confirmer *c, unsigned number, const ur_value *candidate) {
   ur_confirm_worker *worker = &c->workers[number];
   ur_status status = UR_OK;
   if (!worker->machine.program) {
@@ -69,7 +49,32 @@ static ur_status propose(void *context, unsigned number, const ur_value *candida
   else
     worker->machine = (ur_machine){0};
   worker->replayed++;
-  return status == UR_NO || status == UR_ERR_MODEL ? UR_OK : record(c, worker, candidate, status);
+  if (status == UR_OK || status == UR_NO || status == UR_ERR_MODEL)
+    return status == UR_OK ? UR_OK : UR_NO;
+  pthread_mutex_lock(&c->lock);
+  if (status == UR_ERR_BUDGET && c->unfinished++ == 0)
+    explain(&c->first_unfinished, c, worker, candidate, status);
+  if (status != UR_ERR_BUDGET && c->failure == UR_OK)
+    explain(&c->failure_diag, c, worker, candidate, c->failure = status);
+  pthread_mutex_unlock(&c->lock);
+  return status;
+}
+
+static ur_status propose(void *context, unsigned worker, const ur_value *candidate) {
+  ur_confirmer *c = context;
+  ur_status status = ur_confirmer_try(c, worker, candidate);
+  if (status == UR_NO)
+    return UR_OK;
+  pthread_mutex_lock(&c->lock);
+  if (c->failure == UR_OK && status == UR_OK) {
+    c->failure = ur_confirmer_keep(c, candidate, &c->failure_diag);
+  } else if (c->failure == UR_OK && c->unfinished >= UR_MOST_UNFINISHED) {
+    c->failure = UR_ERR_BUDGET;
+    c->failure_diag = c->first_unfinished;
+  }
+  status = c->failure;
+  pthread_mutex_unlock(&c->lock);
+  return status;
 }
 
 static uint64_t confirmed(void *context) { return ((ur_confirmer *)context)->count; }
@@ -115,8 +120,10 @@ ur_status ur_confirmer_init(ur_confirmer *confirmer, const ur_problem *problem, 
 }
 
 void ur_confirmer_release(ur_confirmer *confirmer) {
-  for (unsigned i = 0; i < confirmer->problem->threads; i++)
+  for (unsigned i = 0; i < confirmer->problem->threads; i++) {
     ur_machine_release(&confirmer->workers[i].machine);
+    ur_cursor_release(&confirmer->workers[i].cursor);
+  }
   free(confirmer->workers);
   UR_LIST_FREE(&confirmer->found);
   pthread_mutex_destroy(&confirmer->lock);

@@ -7,9 +7,13 @@
 
 #include "solve/candidate.h"
 
+// Each costs the whole step budget, so a model that never ends would otherwise seem to hang.
+enum { UR_MOST_UNFINISHED = 16 };
+
 // One for each worker, on a cache line of its own.
 typedef struct {
   _Alignas(128) ur_machine machine; // Has no program until the worker first needs it.
+  ur_cursor cursor;
   uint64_t replayed;
   size_t most_fitted; // The most entries that any candidate got through.
 } ur_confirm_worker;
@@ -32,6 +36,15 @@ ur_status ur_confirmer_init(ur_confirmer *confirmer, const ur_problem *problem, 
                             ur_diag *diag);
 void ur_confirmer_release(ur_confirmer *confirmer);
 
+// Replays one candidate, and keeps nothing of it. UR_OK if it fits, with the worker's machine after
+// the last entry; UR_NO if it differs or the model stops; UR_ERR_BUDGET, counted in `unfinished`, if
+// that cannot be told. Any other status is also left in `failure`.
+ur_status ur_confirmer_try(ur_confirmer *confirmer, unsigned worker, const ur_value *candidate);
+
+// Adds a candidate that is known to fit to `found`. One thread at a time.
+ur_status ur_confirmer_keep(ur_confirmer *confirmer, const ur_value *candidate, ur_diag *diag);
+
+// A sink that keeps what fits.
 ur_sink ur_confirmer_sink(ur_confirmer *confirmer);
 
 // Sorts `found` and drops repeats. No method may be running.

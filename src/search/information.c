@@ -39,6 +39,12 @@ static ur_status make_unknown_cells(meter *m, ur_diag *diag) {
   UR_TRY(ur_tracer_init(&m->tracer, &m->graph, program, m->problem->start->cells, diag));
   m->tracer.host = m->problem->host;
   ur_tracer_forget(&m->tracer);
+  for (size_t i = 0; i < m->problem->space->axes.count; i++) {
+    const ur_axis *axis = &m->problem->space->axes.items[i];
+    if (axis->kind == UR_AXIS_PARAM)
+      ur_tracer_set_cell(&m->tracer, axis->address,
+                         ur_term_input(&m->graph, axis->type, axis->range));
+  }
   for (uint32_t i = 0; i < program->global_end; i++)
     if (!UR_LIST_PUSH(&m->before, ur_tracer_cell(&m->tracer, i)))
       return ur_fail_memory(diag);
@@ -109,7 +115,7 @@ static ur_status take_samples(meter *m, ur_diag *diag) {
   machine.budget = SAMPLE_BUDGET;
   ur_value *candidate = calloc(space->axes.count + 1, sizeof *candidate);
   for (uint64_t i = 0; candidate && i < samples; i++) {
-    ur_space_sample(candidate, space, i);
+    ur_candidate_sample(candidate, m->problem, i);
     sample(m, &machine, candidate, count);
   }
   ur_machine_release(&machine);
@@ -121,6 +127,9 @@ static ur_status take_samples(meter *m, ur_diag *diag) {
 // Ranges misjudge a term whose values are not spread evenly, so samples are believed where there
 // are enough hits, and otherwise cap the chance.
 static double bits_of(const kind *k) {
+  // Too slow to sample, and the trace can say nothing: do not hold it against the search.
+  if (k->runs == 0 && k->entry->kind == UR_ENTRY_SEEN && k->traced_chance == 1)
+    return k->entry->expr->type->scalar.bits;
   if (k->runs == 0)
     return -log2(k->traced_chance);
   double seen = (double)k->hits / k->runs;
@@ -151,6 +160,24 @@ static ur_status measure(ur_information *out, meter *m, double enough, ur_diag *
   if (m->kind_of.count < problem->entry_count)
     out->bits *= (double)problem->entry_count / (double)m->kind_of.count;
   return UR_OK;
+}
+
+double ur_state_bits(const ur_problem *problem) {
+  const ur_program *program = problem->start->program;
+  if (program->global_end > program->param_end)
+    return INFINITY;
+  double bits = 0;
+  for (uint32_t i = 0; i < program->variable_count; i++) {
+    const ur_variable *variable = program->variables[i];
+    for (uint32_t cell = 0; cell < variable->type->cells && variable->storage == UR_STORAGE_STATE;
+         cell++)
+      bits += variable->kept_bits ? variable->kept_bits
+                                  : program->cell_types[variable->address + cell].bits;
+  }
+  for (size_t i = 0; i < problem->space->axes.count; i++)
+    if (problem->space->axes.items[i].kind == UR_AXIS_PARAM)
+      bits += log2((double)ur_axis_last(&problem->space->axes.items[i]) + 1);
+  return bits;
 }
 
 ur_status ur_information_measure(ur_information *out, const ur_problem *problem, double enough,

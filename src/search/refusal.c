@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "search/information.h"
+
 // With this many bits beyond the unknown ones, a stray second solution is unlikely.
 static const double MARGIN_BITS = 4;
 
@@ -22,7 +24,17 @@ ur_status ur_refuse_too_few(const ur_problem *problem, double bits_observed, ur_
     ur_diag_hint(diag, "about %.0f more observations like these would leave one answer",
                  ceil((unknown + MARGIN_BITS - bits_observed) * (double)seen / bits_observed));
   else
-    ur_diag_hint(diag, "these hold whatever the state is; note something that varies");
+    ur_diag_hint(diag, "these hold whatever the %s is; note something that varies",
+                 ur_space_noun(problem->space));
+  return UR_ERR_LIMIT;
+}
+
+ur_status ur_refuse_too_wide(const ur_problem *problem, ur_diag *diag) {
+  ur_diag_set(diag, UR_NOWHERE,
+              "%.0f bits are unknown, but no observations can give more than %.0f, so over a "
+              "million %ss would fit alike",
+              ur_space_bits(problem->space), ur_state_bits(problem), ur_space_noun(problem->space));
+  ur_diag_hint(diag, "narrow the range, or look for the state with --all-states");
   return UR_ERR_LIMIT;
 }
 
@@ -38,6 +50,19 @@ static void format_duration(char *out, size_t size, double seconds) {
   snprintf(out, size, amount < 1e6 ? "%.0f %s" : "%.0e %s", amount, units[unit].name);
 }
 
+static const char *remedy(const ur_space *space, bool has_structure) {
+  if (ur_space_is_states(space))
+    return has_structure ? "more observations, or ones that tell more each, would shorten it"
+                         : "the step has no structure that a solver can use, unless its arithmetic "
+                           "never overflows: bound the state with `in A..B`, or try --seeds";
+  if (ur_space_advance(space))
+    return space->axes.count == 1 ? "a narrower --within would shorten it"
+                                  : "a narrower --within, or fewer unknowns, would shorten it";
+  return space->axes.count && space->axes.items[0].kind == UR_AXIS_PARAM
+             ? "a narrower range, as in --unknown NAME=A..B, would shorten it"
+             : "a narrower --seeds would shorten it";
+}
+
 ur_status ur_refuse_too_long(const ur_problem *problem, double seconds, bool has_structure,
                              ur_diag *diag) {
   char duration[48] = "longer than can be reckoned";
@@ -45,10 +70,15 @@ ur_status ur_refuse_too_long(const ur_problem *problem, double seconds, bool has
     format_duration(duration, sizeof duration, seconds);
   ur_diag_set(diag, UR_NOWHERE, "this search of %.0f unknown bits would take %s%s",
               ur_space_bits(problem->space), isfinite(seconds) ? "about " : "", duration);
-  ur_diag_hint(diag, "%s; --force runs it anyway",
-               has_structure ? "more observations, or ones that tell more each, would shorten it"
-                             : "the step has no structure that a solver can use, unless its "
-                               "arithmetic never overflows: bound the state with `in A..B`");
+  ur_diag_hint(diag, "%s; --force runs it anyway", remedy(problem->space, has_structure));
+  return UR_ERR_LIMIT;
+}
+
+static ur_status admit_left_out(const ur_problem *problem, const ur_coverage *coverage,
+                                ur_diag *diag) {
+  ur_diag_hint(diag, "some cases were left out, with a chance of %.2g of holding the answer%s",
+               coverage->miss_chance,
+               problem->effort == UR_EFFORT_EXHAUSTIVE ? "" : "; --exhaustive goes on to them");
   return UR_ERR_LIMIT;
 }
 
@@ -57,7 +87,9 @@ ur_status ur_report_no_fit(const ur_problem *problem, size_t fit, size_t unfit,
   ur_span at = problem->entries[unfit - 1].span;
   int length = at.length < QUOTED_BYTES ? (int)at.length : QUOTED_BYTES;
   const char *text = at.source ? at.source->text + at.offset : "";
-  const char *verdict = coverage->left_out ? "found no state that fits" : "no state fits";
+  char verdict[48];
+  snprintf(verdict, sizeof verdict, coverage->left_out ? "found no %s that fits" : "no %s fits",
+           ur_space_noun(problem->space));
   if (fit + 1 == unfit)
     ur_diag_set(diag, at, "%s: entry %zu, `%.*s`, is the first that makes it impossible", verdict,
                 unfit, length, text);
@@ -65,12 +97,16 @@ ur_status ur_report_no_fit(const ur_problem *problem, size_t fit, size_t unfit,
     ur_diag_set(diag, at,
                 "%s: one of entries %zu to %zu, which end with `%.*s`, makes it impossible",
                 verdict, fit + 1, unfit, length, text);
-  if (!coverage->left_out) {
-    ur_diag_hint(diag, "check it and the entries before it, and whether the game drew in between");
-    return UR_NO;
-  }
-  ur_diag_hint(diag, "some cases were left out, with a chance of %.2g of holding the answer%s",
-               coverage->miss_chance,
-               problem->effort == UR_EFFORT_EXHAUSTIVE ? "" : "; --exhaustive goes on to them");
-  return UR_ERR_LIMIT;
+  if (coverage->left_out)
+    return admit_left_out(problem, coverage, diag);
+  ur_diag_hint(diag, "check it and the entries before it, %swhether the game drew in between",
+               ur_space_is_states(problem->space) ? "and " : "the range searched, and ");
+  return UR_NO;
+}
+
+ur_status ur_report_no_match(const ur_problem *problem, const ur_coverage *coverage,
+                             ur_diag *diag) {
+  ur_diag_set(diag, UR_NOWHERE, "the condition holds for no %s%s", ur_space_noun(problem->space),
+              coverage->left_out ? " that was tried" : "");
+  return coverage->left_out ? admit_left_out(problem, coverage, diag) : UR_NO;
 }

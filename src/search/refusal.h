@@ -8,11 +8,18 @@
 
 ur_status ur_refuse_too_few(const ur_problem *problem, double bits_observed, ur_diag *diag);
 
+// The space has so many more candidates than `ur_state_bits` can tell apart that no observations
+// would be enough.
+ur_status ur_refuse_too_wide(const ur_problem *problem, ur_diag *diag);
+
 ur_status ur_refuse_too_long(const ur_problem *problem, double seconds, bool has_structure,
                              ur_diag *diag);
 
 // Something fits the first `fit` entries, and nothing was found for the first `unfit`.
 ur_status ur_report_no_fit(const ur_problem *problem, size_t fit, size_t unfit,
                            const ur_coverage *coverage, ur_diag *diag);
+
+// Nothing was found for a `find`.
+ur_status ur_report_no_match(const ur_problem *problem, const ur_coverage *coverage, ur_diag *diag);
 
 #endif

@@ -1,5 +1,7 @@
 #include "solve/candidate.h"
 
+enum { NEAR_ADVANCES = 256 };
+
 static void set_cells(ur_machine *machine, const ur_space *space, const ur_value *candidate,
                       ur_axis_kind kind) {
   for (size_t i = 0; i < space->axes.count; i++)
@@ -29,4 +31,54 @@ ur_status ur_candidate_load(ur_machine *machine, const ur_problem *problem,
   set_cells(machine, space, candidate, UR_AXIS_STATE);
   const ur_value *steps = value_on(space, candidate, UR_AXIS_ADVANCE);
   return steps ? ur_stream_advance(problem->stream, machine, *steps, diag) : UR_OK;
+}
+
+static ur_status open_cursor(ur_cursor *cursor, const ur_machine *machine, size_t width,
+                             ur_diag *diag) {
+  ur_cursor_release(cursor);
+  UR_TRY(ur_machine_clone(&cursor->walker, machine, diag));
+  cursor->candidate = calloc(width, sizeof *cursor->candidate);
+  return cursor->candidate ? UR_OK : ur_fail_memory(diag);
+}
+
+static ur_status walk_to(ur_cursor *cursor, const ur_problem *problem, const ur_value *candidate,
+                         ur_diag *diag) {
+  size_t advance = problem->space->axes.count - 1;
+  bool is_ahead = cursor->placed && candidate[advance] >= cursor->candidate[advance] &&
+                  memcmp(candidate, cursor->candidate, advance * sizeof *candidate) == 0;
+  // What stops the model on the way to one advance stops it on the way to every later one.
+  if (is_ahead && cursor->stop != UR_OK && !diag)
+    return cursor->stop;
+  cursor->stop = is_ahead && cursor->stop == UR_OK
+                     ? ur_stream_advance(problem->stream, &cursor->walker,
+                                         candidate[advance] - cursor->candidate[advance], diag)
+                     : ur_candidate_load(&cursor->walker, problem, candidate, diag);
+  cursor->placed =
+      cursor->stop == UR_OK || cursor->stop == UR_ERR_MODEL || cursor->stop == UR_ERR_BUDGET;
+  memcpy(cursor->candidate, candidate, (advance + 1) * sizeof *candidate);
+  return cursor->stop;
+}
+
+ur_status ur_cursor_load(ur_cursor *cursor, ur_machine *machine, const ur_problem *problem,
+                         const ur_value *candidate, ur_diag *diag) {
+  if (!ur_space_advance(problem->space))
+    return ur_candidate_load(machine, problem, candidate, diag);
+  if (!cursor->candidate)
+    UR_TRY(open_cursor(cursor, machine, problem->space->axes.count, diag));
+  cursor->walker.host = machine->host;
+  UR_TRY(walk_to(cursor, problem, candidate, diag));
+  memcpy(machine->cells, cursor->walker.cells, machine->program->global_end * sizeof(ur_value));
+  return UR_OK;
+}
+
+void ur_cursor_release(ur_cursor *cursor) {
+  ur_machine_release(&cursor->walker);
+  free(cursor->candidate);
+  *cursor = (ur_cursor){0};
+}
+
+void ur_candidate_sample(ur_value *candidate, const ur_problem *problem, uint64_t number) {
+  ur_space_sample(candidate, problem->space, number);
+  if (ur_space_advance(problem->space) && !ur_stream_jumps(problem->stream))
+    candidate[problem->space->axes.count - 1] %= NEAR_ADVANCES;
 }

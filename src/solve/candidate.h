@@ -9,4 +9,22 @@
 ur_status ur_candidate_load(ur_machine *machine, const ur_problem *problem,
                             const ur_value *candidate, ur_diag *diag);
 
+// Loads candidates one after another. It remembers where the last one stood on the advance axis, so
+// that a later one costs only the steps between them. Zero-initialise to get a new one.
+typedef struct {
+  ur_machine walker;
+  ur_value *candidate; // Where `walker` stands, if `placed`.
+  bool placed;
+  ur_status stop; // How the model stopped on the way there, if it did.
+} ur_cursor;
+
+// As ur_candidate_load. A cursor serves one problem.
+ur_status ur_cursor_load(ur_cursor *cursor, ur_machine *machine, const ur_problem *problem,
+                         const ur_value *candidate, ur_diag *diag);
+void ur_cursor_release(ur_cursor *cursor);
+
+// As ur_space_sample, but quick to load: where the generator cannot jump, the advance is a small
+// one, which may lie outside the space.
+void ur_candidate_sample(ur_value *candidate, const ur_problem *problem, uint64_t number);
+
 #endif

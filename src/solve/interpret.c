@@ -1,80 +1,107 @@
 // The method that needs no structure: propose every candidate.
 #include <math.h>
-#include <stdatomic.h>
 #include <stdio.h>
 
 #include "base/workers.h"
-#include "solve/method.h"
+#include "observe/replay.h"
+#include "solve/candidate.h"
 
-enum { BATCH = 256, MOST_BITS = 63, WORTH_THREADS = 1 << 14 };
+enum { SAMPLES = 12, ROUNDS = 3, TIMED_STEPS = 32 };
+
+// Timing ends early for a model this slow.
+static const double SAMPLING_SECONDS = 0.02;
+// Handing a candidate over, which the samples leave out.
+static const double PROPOSAL_SECONDS = 2e-8;
 
 typedef struct {
   const ur_problem *problem;
-  const ur_sink *sink;
-  ur_diag *diag;
-  uint64_t count;
-  atomic_uint_fast64_t next;
-  _Atomic ur_status status;
-} scan;
+} interpreter;
 
-static void fill_candidate(ur_value *candidate, const ur_space *space, uint64_t number) {
-  for (size_t i = space->axes.count; i-- > 0;) {
-    uint64_t size = (uint64_t)ur_axis_last(&space->axes.items[i]) + 1;
-    candidate[i] = ur_axis_value(&space->axes.items[i], number % size);
-    number /= size;
+static ur_status scan(void *work, unsigned worker, ur_u128 first, uint64_t count,
+                      const ur_sink *sink) {
+  const ur_space *space = ((const interpreter *)work)->problem->space;
+  ur_value *candidate = calloc(space->axes.count + 1, sizeof *candidate);
+  ur_status status = candidate ? UR_OK : UR_ERR_MEMORY;
+  for (uint64_t i = 0; i < count && status == UR_OK; i++) {
+    ur_space_candidate(candidate, space, first + i);
+    status = sink->propose(sink->context, worker, candidate);
   }
-}
-
-static ur_status propose_batches(scan *s, unsigned worker, ur_value *candidate) {
-  while (s->status == UR_OK) {
-    uint64_t first = atomic_fetch_add(&s->next, BATCH);
-    if (first >= s->count)
-      break;
-    for (uint64_t number = first; number < first + BATCH && number < s->count; number++) {
-      fill_candidate(candidate, s->problem->space, number);
-      UR_TRY(s->sink->propose(s->sink->context, worker, candidate));
-    }
-    ur_work work = {"trying every state", (double)first, (double)s->count,
-                    s->sink->confirmed(s->sink->context)};
-    if (worker == 0)
-      UR_TRY(ur_host_poll(s->problem->host, work, s->diag));
-  }
-  return UR_OK;
-}
-
-static void work_on(void *context, unsigned worker) {
-  scan *s = context;
-  ur_value *candidate = calloc(s->problem->space->axes.count + 1, sizeof *candidate);
-  ur_status status = candidate ? propose_batches(s, worker, candidate) : UR_ERR_MEMORY;
-  ur_status none = UR_OK;
-  atomic_compare_exchange_strong(&s->status, &none, status);
   free(candidate);
+  return status;
 }
 
 static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_diag *diag) {
-  scan *s = work;
-  const ur_space *space = s->problem->space;
-  if (ur_space_bits(space) > MOST_BITS)
-    return UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE,
-                   "over 2^%d candidates cannot be tried one by one", MOST_BITS);
-  s->sink = sink;
-  s->diag = diag;
-  s->count = 1;
-  for (size_t i = 0; i < space->axes.count; i++)
-    s->count *= (uint64_t)ur_axis_last(&space->axes.items[i]) + 1;
-  snprintf(coverage->detail, sizeof coverage->detail, "ran all %llu candidates on the interpreter",
-           (unsigned long long)s->count);
-  ur_workers_run(s->count < WORTH_THREADS ? 1 : s->problem->threads, work_on, s);
-  return s->status == UR_ERR_MEMORY ? ur_fail_memory(diag) : s->status;
-}
-
-static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
-  scan *s = out->work = calloc(1, sizeof *s);
-  if (!s)
-    return ur_fail_memory(diag);
-  s->problem = problem;
-  out->seconds = exp2(ur_space_bits(problem->space)) * UR_REPLAY_SECONDS;
+  (void)work, (void)sink, (void)diag;
+  snprintf(coverage->detail, sizeof coverage->detail, "ran each candidate on the interpreter");
   return UR_OK;
 }
 
-const ur_method ur_method_interpret = {"interpreter", plan, run, free, NULL};
+// Seconds for each part of a candidate's cost.
+typedef struct {
+  double load, step, replay;
+} timing;
+
+static void time_sample(timing *total, ur_machine *machine, const ur_problem *problem,
+                        const ur_value *candidate) {
+  double started = ur_seconds();
+  ur_status status = ur_candidate_load(machine, problem, candidate, NULL);
+  double loaded = ur_seconds();
+  for (int i = 0; i < TIMED_STEPS && status == UR_OK && ur_space_advance(problem->space); i++)
+    status = ur_eval(NULL, machine, problem->step, NULL);
+  double stepped = ur_seconds();
+  ur_replay outcome;
+  if (status == UR_OK)
+    ur_replay_entries(&outcome, machine, problem->stream, problem->entries, problem->entry_count,
+                      NULL);
+  total->load += loaded - started;
+  total->step += (stepped - loaded) / TIMED_STEPS;
+  total->replay += ur_seconds() - stepped;
+}
+
+// Takes the best of a few rounds, since a cold cache or another process can only add time.
+static timing time_candidates(ur_machine *machine, const ur_problem *problem, ur_value *candidate) {
+  timing best = {INFINITY, INFINITY, INFINITY};
+  for (int round = 0; round < ROUNDS; round++) {
+    double deadline = ur_seconds() + SAMPLING_SECONDS;
+    timing total = {0};
+    unsigned taken = 0;
+    do {
+      ur_candidate_sample(candidate, problem, taken++);
+      time_sample(&total, machine, problem, candidate);
+    } while (taken < SAMPLES && ur_seconds() < deadline);
+    best = (timing){fmin(best.load, total.load / taken), fmin(best.step, total.step / taken),
+                    fmin(best.replay, total.replay / taken)};
+  }
+  return best;
+}
+
+static void reckon(ur_plan *out, const ur_problem *problem, timing each) {
+  const ur_axis *advance = ur_space_advance(problem->space);
+  double candidates = exp2(ur_space_bits(problem->space));
+  double starts = advance ? candidates / ((double)ur_axis_last(advance) + 1) : candidates;
+  out->seconds = starts * each.load + candidates * (each.step + each.replay + PROPOSAL_SECONDS);
+  if (!advance || ur_stream_jumps(problem->stream))
+    return;
+  double run_up = (double)advance->range.low * each.step;
+  out->seconds += starts * run_up;
+  out->setup_seconds = run_up;
+  out->in_sequence = problem->space->axes.count == 1;
+}
+
+static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
+  interpreter *self = out->work = calloc(1, sizeof *self);
+  if (!self)
+    return ur_fail_memory(diag);
+  self->problem = problem;
+  ur_machine machine;
+  UR_TRY(ur_machine_clone(&machine, problem->start, diag));
+  ur_value *candidate = calloc(problem->space->axes.count + 1, sizeof *candidate);
+  ur_status status = candidate ? UR_OK : ur_fail_memory(diag);
+  if (candidate)
+    reckon(out, problem, time_candidates(&machine, problem, candidate));
+  free(candidate);
+  ur_machine_release(&machine);
+  return status;
+}
+
+const ur_method ur_method_interpret = {"interpreter", plan, run, free, scan};

@@ -44,6 +44,52 @@ void ur_space_candidate(ur_value *candidate, const ur_space *space, ur_u128 numb
   }
 }
 
+static ur_u128 axis_index(const ur_axis *axis, ur_value value) {
+  if (all_live(axis))
+    return ur_key(axis->type, value) - axis->range.low;
+  ur_u128 index = 0;
+  for (ur_u128 bits = axis->live, place = 1; bits; bits &= bits - 1, place <<= 1)
+    index |= value & bits & -bits ? place : 0;
+  return index;
+}
+
+ur_u128 ur_space_number(const ur_space *space, const ur_value *candidate) {
+  ur_u128 number = 0;
+  for (size_t i = 0; i < space->axes.count; i++) {
+    const ur_axis *axis = &space->axes.items[i];
+    number = number * (ur_axis_last(axis) + 1) + axis_index(axis, candidate[i]);
+  }
+  return number;
+}
+
+bool ur_space_last(ur_u128 *out, const ur_space *space) {
+  *out = 0;
+  for (size_t i = 0; i < space->axes.count; i++) {
+    ur_u128 last = ur_axis_last(&space->axes.items[i]);
+    if (*out && (last == ur_mask(128) || *out > (ur_mask(128) - last) / (last + 1)))
+      return false;
+    *out = *out * (last + 1) + last;
+  }
+  return true;
+}
+
+const ur_axis *ur_space_advance(const ur_space *space) {
+  size_t count = space->axes.count;
+  return count && space->axes.items[count - 1].kind == UR_AXIS_ADVANCE
+             ? &space->axes.items[count - 1]
+             : NULL;
+}
+
+const char *ur_space_noun(const ur_space *space) {
+  static const char *const nouns[] = {[UR_AXIS_PARAM] = "setting",
+                                      [UR_AXIS_SEED] = "seed",
+                                      [UR_AXIS_STATE] = "state",
+                                      [UR_AXIS_ADVANCE] = "advance"};
+  size_t count = space->axes.count;
+  bool alike = count && space->axes.items[0].kind == space->axes.items[count - 1].kind;
+  return alike ? nouns[space->axes.items[0].kind] : "candidate";
+}
+
 bool ur_space_is_states(const ur_space *space) {
   size_t count = space->axes.count;
   return count && space->axes.items[0].kind == UR_AXIS_STATE &&

@@ -47,6 +47,18 @@ ur_value ur_axis_value(const ur_axis *axis, ur_u128 index);
 // The candidate with this number, in a space of at most 2^128.
 void ur_space_candidate(ur_value *candidate, const ur_space *space, ur_u128 number);
 
+// The reverse.
+ur_u128 ur_space_number(const ur_space *space, const ur_value *candidate);
+
+// The number of the last candidate; false if there are over 2^128.
+bool ur_space_last(ur_u128 *out, const ur_space *space);
+
+// The advance axis, or NULL.
+const ur_axis *ur_space_advance(const ur_space *space);
+
+// What messages call a candidate: "state", "seed", "advance", "setting" or "candidate".
+const char *ur_space_noun(const ur_space *space);
+
 // Whether the axes are just the state's cells.
 bool ur_space_is_states(const ur_space *space);
 

@@ -58,6 +58,8 @@ void ur_stream_free(ur_stream *stream) {
 
 const char *ur_stream_describe(const ur_stream *stream) { return stream->description.text; }
 
+bool ur_stream_jumps(const ur_stream *stream) { return stream->structure != NULL; }
+
 static bool is_covered(const ur_stream *stream, const ur_machine *machine) {
   return stream->structure && !machine->script &&
          stream->structure->covers(stream->shape, machine->cells);

@@ -28,6 +28,9 @@ void ur_stream_free(ur_stream *stream);
 // One line for people: "affine modulo 2^48: seed = 25214903917 * seed + 11".
 const char *ur_stream_describe(const ur_stream *stream);
 
+// Whether the step has a structure to jump by.
+bool ur_stream_jumps(const ur_stream *stream);
+
 // Leaves `machine` as `steps` runs of the step would. With structure that costs O(log steps);
 // without, too many steps are refused with UR_ERR_LIMIT, and the machine is left as it was.
 ur_status ur_stream_advance(const ur_stream *stream, ur_machine *machine, ur_u128 steps,

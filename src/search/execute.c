@@ -1,0 +1,152 @@
+#include "search/execute.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "search/identity.h"
+#include "search/refusal.h"
+#include "search/scan.h"
+
+// A method that does not scan gives its solutions in any order, so all are held until it ends.
+enum { MOST_SOLUTIONS = 4000000, MOST_SOLUTION_BYTES = 1 << 30 };
+
+static const double LONGEST_SECONDS = 3600;
+
+typedef struct {
+  const ur_search *search;
+  const ur_problem *problem;
+  ur_plans *plans;
+  ur_tally *tally;
+  ur_outcome *outcome;
+  ur_confirmer confirmer;
+  ur_scan scan;
+  bool warned;
+} execution;
+
+static ur_status take(void *tally, const ur_value *candidate, const ur_value *best, ur_diag *diag) {
+  return ur_tally_add(tally, candidate, best, diag);
+}
+
+static ur_status open_journal(execution *e, ur_diag *diag) {
+  char title[256];
+  snprintf(title, sizeof title, "%s %s over %.0f unknown bits", e->search->finds ? "find" : "crack",
+           e->problem->start->program->name, ur_space_bits(e->problem->space));
+  ur_buf identity = {0};
+  ur_identity_write(&identity, e->problem, e->search->fingerprint);
+  ur_status status = identity.failed
+                         ? ur_fail_memory(diag)
+                         : ur_scan_resume(&e->scan, e->search->journal, identity.text, title, diag);
+  ur_buf_free(&identity);
+  return status;
+}
+
+// How many candidates the cheapest may scan. One that is cheapest only because it should end early
+// gets as long as a rival would take, so that a wrong guess at most doubles the time.
+static double allowance(const execution *e) {
+  const ur_plans *plans = e->plans;
+  double whole = ur_plan_seconds(&plans->options[0].plan, 1, plans->threads);
+  for (size_t i = 1; i < plans->count && plans->options[0].share < 1; i++) {
+    const ur_option *rival = &plans->options[i];
+    if (ur_plan_seconds(&rival->plan, 1, plans->threads) < whole)
+      return exp2(ur_space_bits(e->problem->space)) *
+             ur_plan_seconds(&rival->plan, rival->share, plans->threads) / whole;
+  }
+  return INFINITY;
+}
+
+static ur_status scan_with(execution *e, ur_option *option, ur_diag *diag) {
+  if (e->search->journal && !e->scan.journal)
+    UR_TRY(open_journal(e, diag));
+  UR_TRY(ur_scan_run(&e->scan, option->method, &option->plan, allowance(e), diag));
+  e->outcome->unfinished = e->scan.unfinished;
+  option->share = 1;
+  ur_plans_sort(e->plans);
+  return UR_OK;
+}
+
+// Takes what a method that does not scan has found, past where any scan had got.
+static ur_status take_found(execution *e, ur_diag *diag) {
+  const ur_space *space = e->problem->space;
+  for (size_t i = 0; i < e->confirmer.count && !e->tally->full; i++) {
+    const ur_value *candidate = &e->confirmer.found.items[i * space->axes.count];
+    if (e->scan.next && ur_space_number(space, candidate) < e->scan.next)
+      continue;
+    ur_status status = ur_tally_add(e->tally, candidate, NULL, diag);
+    if (status != UR_OK && status != UR_NO)
+      return status;
+  }
+  e->outcome->unfinished = e->confirmer.unfinished;
+  e->scan.ended = true;
+  return UR_OK;
+}
+
+static void turn_to_next(execution *e, ur_status status, ur_diag *why) {
+  ur_plans_drop(e->plans);
+  if (status == UR_ERR_SYSTEM && !e->warned) {
+    if (!why->hint[0])
+      ur_diag_hint(why, "using the %s instead, which is slower", e->plans->options[0].method->name);
+    ur_host_warn(e->search->host, why);
+    e->warned = true;
+  }
+  e->confirmer.failure = UR_OK;
+  e->confirmer.count = 0;
+  UR_LIST_FREE(&e->confirmer.found);
+}
+
+static ur_status try_cheapest(execution *e, ur_diag *diag) {
+  ur_option *option = &e->plans->options[0];
+  double seconds = ur_plan_seconds(&option->plan, option->share, e->plans->threads);
+  if (!(seconds <= LONGEST_SECONDS) && !e->search->force)
+    return ur_refuse_too_long(e->problem, seconds, e->plans->structure[0], diag);
+  e->tally->result->method = option->method->name;
+  e->outcome->all_replayed &= option->method == &ur_method_interpret;
+  ur_diag why = {0};
+  ur_status status = ur_option_run(option, &e->confirmer, &why);
+  e->outcome->coverage = option->coverage;
+  bool has_too_many = e->search->finds && e->confirmer.failure == UR_ERR_LIMIT;
+  if ((status == UR_ERR_SYSTEM || has_too_many) && e->plans->count > 1) {
+    turn_to_next(e, status, &why);
+    return UR_OK;
+  }
+  if (status != UR_OK && diag)
+    *diag = why;
+  UR_TRY(status);
+  return option->method->scan ? scan_with(e, option, diag) : take_found(e, diag);
+}
+
+static void sum_up(const execution *e) {
+  ur_outcome *outcome = e->outcome;
+  for (unsigned i = 0; i < e->problem->threads; i++) {
+    const ur_confirm_worker *worker = &e->confirmer.workers[i];
+    e->tally->result->explanation.candidates += worker->replayed;
+    if (worker->most_fitted > outcome->most_fitted)
+      outcome->most_fitted = worker->most_fitted;
+  }
+  outcome->all_replayed &= !e->scan.has_record;
+  outcome->first_unfinished = e->confirmer.first_unfinished;
+  if (outcome->unfinished && !e->confirmer.unfinished)
+    ur_diag_set(&outcome->first_unfinished, UR_NOWHERE,
+                "the journal records candidates that used up the step budget");
+}
+
+ur_status ur_execute(ur_outcome *out, ur_plans *plans, ur_tally *tally, ur_diag *diag) {
+  *out = (ur_outcome){.all_replayed = true};
+  const ur_search *search = tally->search;
+  execution e = {
+      .search = search, .problem = tally->problem, .plans = plans, .tally = tally, .outcome = out};
+  e.scan = (ur_scan){.confirmer = &e.confirmer,
+                     .best = search->best,
+                     .take = take,
+                     .context = tally,
+                     .force = search->force};
+  uint64_t room = MOST_SOLUTION_BYTES / sizeof(ur_value) / (e.problem->space->axes.count + 1);
+  UR_TRY(ur_confirmer_init(&e.confirmer, e.problem, room < MOST_SOLUTIONS ? room : MOST_SOLUTIONS,
+                           diag));
+  ur_status status = UR_OK;
+  while (status == UR_OK && !e.scan.ended)
+    status = try_cheapest(&e, diag);
+  ur_status closed = ur_journal_close(e.scan.journal, status == UR_OK ? diag : NULL);
+  sum_up(&e);
+  ur_confirmer_release(&e.confirmer);
+  return status == UR_OK ? closed : status;
+}

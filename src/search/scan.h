@@ -1,0 +1,42 @@
+// Drives a method that goes through candidates by number: shares stretches of them among threads,
+// confirms what is proposed, and hands on the matches in order.
+#ifndef UR_SEARCH_SCAN_H
+#define UR_SEARCH_SCAN_H
+
+#include "search/confirm.h"
+#include "search/journal.h"
+
+// How far a search has got. One method may go on from where another left it.
+typedef struct {
+  ur_confirmer *confirmer;
+  const ur_expr *best; // Evaluated after each match, on the worker that found it; may be NULL.
+  // Gets each match in order, on the calling thread. `best` is NULL where it was not evaluated.
+  // UR_NO means that it has had enough.
+  ur_status (*take)(void *context, const ur_value *candidate, const ur_value *best, ur_diag *diag);
+  void *context;
+  bool force; // Go on however many candidates use up the step budget.
+
+  ur_u128 next; // The matches before this candidate have been taken.
+  bool ended;   // All have been, or `take` has had enough.
+  uint64_t found, unfinished;
+  ur_journal *journal;
+  bool has_record;
+  ur_u128 last_recorded;
+} ur_scan;
+
+// Takes the matches that the journal holds, and has later runs add to it. The caller closes
+// `scan->journal`.
+ur_status ur_scan_resume(ur_scan *scan, const char *path, const char *identity, const char *title,
+                         ur_diag *diag);
+
+// Scans about `most` more candidates, or all if that is INFINITY. The method's `run` has been
+// called.
+ur_status ur_scan_run(ur_scan *scan, const ur_method *method, const ur_plan *plan, double most,
+                      ur_diag *diag);
+
+// Takes the matches of the stretch that starts at `scan->next`, and records it. `bests` is NULL, or
+// has a value for each match.
+ur_status ur_scan_accept(ur_scan *scan, const ur_stretch *stretch, const ur_value *bests,
+                         ur_diag *diag);
+
+#endif
