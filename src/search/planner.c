@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "search/scan.h"
+#include "search/via_state.h"
 
 // No search that needs a kernel ends sooner than this.
 #define KERNEL_SECONDS 0.02
@@ -13,6 +14,7 @@ static const struct {
   double least_seconds;
 } methods[] = {
     {&ur_method_lattice, 0},
+    {&ur_method_via_state, 0},
     {&ur_method_interpret, 0},
 };
 
