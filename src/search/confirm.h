@@ -37,8 +37,8 @@ ur_status ur_confirmer_init(ur_confirmer *confirmer, const ur_problem *problem, 
 void ur_confirmer_release(ur_confirmer *confirmer);
 
 // Replays one candidate, and keeps nothing of it. UR_OK if it fits, with the worker's machine after
-// the last entry; UR_NO if it differs or the model stops; UR_ERR_BUDGET, counted in `unfinished`, if
-// that cannot be told. Any other status is also left in `failure`.
+// the last entry; UR_NO if it differs or the model stops; UR_ERR_BUDGET, counted in `unfinished`,
+// if that cannot be told. Any other status is also left in `failure`.
 ur_status ur_confirmer_try(ur_confirmer *confirmer, unsigned worker, const ur_value *candidate);
 
 // Adds a candidate that is known to fit to `found`. One thread at a time.

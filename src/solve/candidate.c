@@ -79,6 +79,9 @@ void ur_cursor_release(ur_cursor *cursor) {
 
 void ur_candidate_sample(ur_value *candidate, const ur_problem *problem, uint64_t number) {
   ur_space_sample(candidate, problem->space, number);
-  if (ur_space_advance(problem->space) && !ur_stream_jumps(problem->stream))
+  if (!ur_space_advance(problem->space))
+    return;
+  // Another setting of the params may take the step's structure away.
+  if (!ur_stream_jumps(problem->stream) || problem->space->axes.items[0].kind == UR_AXIS_PARAM)
     candidate[problem->space->axes.count - 1] %= NEAR_ADVANCES;
 }

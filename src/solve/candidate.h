@@ -23,7 +23,7 @@ ur_status ur_cursor_load(ur_cursor *cursor, ur_machine *machine, const ur_proble
                          const ur_value *candidate, ur_diag *diag);
 void ur_cursor_release(ur_cursor *cursor);
 
-// As ur_space_sample, but quick to load: where the generator cannot jump, the advance is a small
+// As ur_space_sample, but quick to load: where the generator may not jump, the advance is a small
 // one, which may lie outside the space.
 void ur_candidate_sample(ur_value *candidate, const ur_problem *problem, uint64_t number);
 

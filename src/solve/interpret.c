@@ -61,7 +61,8 @@ static void time_sample(timing *total, ur_machine *machine, const ur_problem *pr
 // Takes the best of a few rounds, since a cold cache or another process can only add time.
 static timing time_candidates(ur_machine *machine, const ur_problem *problem, ur_value *candidate) {
   timing best = {INFINITY, INFINITY, INFINITY};
-  for (int round = 0; round < ROUNDS; round++) {
+  double end = ur_seconds() + ROUNDS * SAMPLING_SECONDS;
+  for (int round = 0; round == 0 || (round < ROUNDS && ur_seconds() < end); round++) {
     double deadline = ur_seconds() + SAMPLING_SECONDS;
     timing total = {0};
     unsigned taken = 0;
@@ -95,6 +96,7 @@ static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
   self->problem = problem;
   ur_machine machine;
   UR_TRY(ur_machine_clone(&machine, problem->start, diag));
+  machine.host = problem->host;
   ur_value *candidate = calloc(problem->space->axes.count + 1, sizeof *candidate);
   ur_status status = candidate ? UR_OK : ur_fail_memory(diag);
   if (candidate)
