@@ -33,6 +33,9 @@ typedef struct {
   // A bool that holds where the model has stopped with an error. Values mean nothing there.
   // It grows with each trace until the caller sets it back to UR_FALSE.
   ur_term stopped;
+  // UR_NO_TERM, unless the caller sets it to a u32. Each kept loop then adds a RESULT that counts
+  // its turns, with those of the kept loops in it.
+  ur_term turns;
   struct ur_trace_memory *memory;
 } ur_tracer;
 

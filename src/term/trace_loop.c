@@ -8,8 +8,8 @@ enum {
   MOST_DRAWING_FORKS = 8,
 };
 
-// A kept loop's variables are these two, then its cells.
-enum { STOPPED, LEAVING, FIRST_CELL };
+// A kept loop's variables are these three, then its cells.
+enum { STOPPED, LEAVING, TURNS, FIRST_CELL };
 
 typedef struct {
   const ur_stmt *stmt;
@@ -34,6 +34,9 @@ static void trace_turn(ur_tracer *tracer, kept_loop *loop) {
     ur_paths_write(tracer, loop->cells.items[i], variable(tracer, loop, FIRST_CELL + i)->carried);
   m->path = (ur_path){0, leaving_code(tracer, 0)};
   tracer->stopped = UR_FALSE;
+  ur_term turns = variable(tracer, loop, TURNS)->carried;
+  if (tracer->turns)
+    tracer->turns = ur_term_with(graph, UR_OP_ADD, turns, 1);
   if (!ur_paths_enter(tracer, NULL, UR_TRUE))
     return;
   m->loop = loop->number;
@@ -45,6 +48,7 @@ static void trace_turn(ur_tracer *tracer, kept_loop *loop) {
   loop->draws = m->state_writes != state_writes;
   variable(tracer, loop, STOPPED)->next = tracer->stopped;
   variable(tracer, loop, LEAVING)->next = m->path.leaving;
+  variable(tracer, loop, TURNS)->next = tracer->turns ? tracer->turns : turns;
   for (size_t i = 0; i < loop->cells.count; i++)
     variable(tracer, loop, FIRST_CELL + i)->next = ur_tracer_cell(tracer, loop->cells.items[i]);
   ur_term stays =
@@ -73,6 +77,7 @@ static void find_variables(ur_tracer *tracer, kept_loop *loop, ur_term entered) 
   ur_trace_memory *m = tracer->memory;
   ur_loop head = {.parent = m->loop, .entered = entered, .span = loop->stmt->span};
   if (!ur_trace_allocated(tracer, UR_LIST_PUSH(&loop->initial, UR_FALSE) &&
+                                      UR_LIST_PUSH(&loop->initial, leaving_code(tracer, 0)) &&
                                       UR_LIST_PUSH(&loop->initial, leaving_code(tracer, 0))) ||
       !ur_paths_enter(tracer, NULL, UR_TRUE))
     return;
@@ -124,6 +129,9 @@ static void take_results(ur_tracer *tracer, const kept_loop *loop, ur_term stopp
   }
   ur_term stopped = ur_loop_result(graph, loop->number, STOPPED);
   ur_term leaving = ur_loop_result(graph, loop->number, LEAVING);
+  if (tracer->turns)
+    tracer->turns = ur_term_op(graph, UR_OP_ADD, UR_UINT_TYPE(32), tracer->turns,
+                               ur_loop_result(graph, loop->number, TURNS));
   for (uint32_t i = 0; i < loop->cells.count; i++)
     ur_paths_write(tracer, loop->cells.items[i],
                    ur_loop_result(graph, loop->number, FIRST_CELL + i));
@@ -138,11 +146,13 @@ static void keep_loop(ur_tracer *tracer, const ur_stmt *stmt) {
   kept_loop loop = {.stmt = stmt};
   ur_path path = m->path;
   ur_term stopped = tracer->stopped;
+  ur_term turns = tracer->turns;
   uint32_t outer = m->loop;
   uint32_t outer_depth = m->loop_depth;
   // Once the model has stopped its values mean nothing, and might keep the loop turning for ever.
   ur_term running = ur_term_not(tracer->graph, stopped);
   find_variables(tracer, &loop, ur_term_and(tracer->graph, ur_paths_guard(tracer), running));
+  tracer->turns = turns;
   m->loop = outer;
   m->loop_depth = outer_depth;
   m->path = path;
@@ -206,6 +216,7 @@ void ur_trace_loop(ur_tracer *tracer, const ur_stmt *loop) {
   ur_trace_memory *m = tracer->memory;
   ur_path path = m->path;
   ur_term stopped = tracer->stopped;
+  ur_term turns = tracer->turns;
   size_t exits = m->exits.count;
   uint64_t settlements = m->settlements;
   if (!is_known(m, loop) && unroll(tracer, loop))
@@ -216,6 +227,7 @@ void ur_trace_loop(ur_tracer *tracer, const ur_stmt *loop) {
     drop_exits(m, exits);
     m->path = path;
     tracer->stopped = stopped;
+    tracer->turns = turns;
   }
   keep_loop(tracer, loop);
 }

@@ -1,0 +1,42 @@
+// Traces entries into what they need of a candidate.
+#ifndef UR_SWEEP_WALK_NEEDS_H
+#define UR_SWEEP_WALK_NEEDS_H
+
+#include "solve/method.h"
+#include "sweep/walk/sampler.h"
+#include "term/trace.h"
+
+// Where this holds, later terms may be wrong or never be reached, so the interpreter must decide:
+// the trace left out a rare path, or a loop runs past the step budget.
+typedef struct {
+  ur_term holds;
+  ur_term guard; // A bool that `holds` implies.
+  double chance;
+} ur_escape;
+
+// Holds for every candidate that fits or uses up the budget, unless one of the first `escapes`
+// does.
+typedef struct {
+  ur_term holds;
+  size_t escapes;
+} ur_need;
+
+// Set the first three and zero the rest. The tracer's `turns` must count from 0.
+typedef struct {
+  const ur_problem *problem;
+  ur_tracer *tracer;
+  ur_sampler *sampler;
+  UR_LIST(ur_escape) escapes; // Of the whole trace.
+  UR_LIST(ur_need) list;      // The caller empties it.
+  unsigned trials;
+} ur_needs;
+
+// Adds the needs of what the tracer has run since the last call: that the model did not stop.
+ur_status ur_needs_of_run(ur_needs *needs, ur_diag *diag);
+
+// Runs the entry, and adds its needs. UR_ERR_LIMIT or UR_ERR_BUDGET when it cannot be traced.
+ur_status ur_needs_of_entry(ur_needs *needs, const ur_entry *entry, ur_diag *diag);
+
+void ur_needs_release(ur_needs *needs);
+
+#endif
