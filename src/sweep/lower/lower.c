@@ -1,5 +1,6 @@
 #include "sweep/lower.h"
 
+#include "sweep/lower/linear_passes.h"
 #include "sweep/lower/rules.h"
 
 typedef ur_rule rule_maker(void);
@@ -9,9 +10,10 @@ static ur_rule copy_only(void) { return (ur_rule){0}; }
 
 // In the order that they run.
 static rule_maker *const passes[] = {
-    ur_compare_rule,
+    ur_collapse_sums, ur_carry_overlap, ur_carry_residues, ur_unchain_residues,
+    ur_carry_strides, ur_compare_rule,
     ur_narrow_rule, // Shows division the true width of its operands.
-    ur_divide_rule,  ur_narrow_rule, ur_cheapen_rule, copy_only,
+    ur_divide_rule,   ur_narrow_rule,   ur_cheapen_rule,   copy_only,
 };
 
 static void move_lowered(ur_lowered *to, const ur_lowered *from) {

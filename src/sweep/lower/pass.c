@@ -220,6 +220,8 @@ ur_status ur_pass_run(ur_lowered *out, const ur_kernel_spec *spec, ur_rule rule,
       rule.prepare(&c.pass);
     copy_terms(&c);
     copy_spec(out, &c.pass);
+    if (rule.finish && out->graph.status == UR_OK)
+      rule.finish(&c.pass, out);
   }
   UR_LIST_FREE(&c.pass.added);
   ur_arena_release(&c.pass.scratch);

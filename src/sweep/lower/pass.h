@@ -25,6 +25,8 @@ typedef struct {
   ur_term (*rewrite)(ur_pass *pass, ur_term old, ur_term copy);
   // The type to keep an old loop's variable in, converted on the way in and out. May be NULL.
   ur_scalar (*loop_type)(ur_pass *pass, const ur_loop_variable *variable);
+  // Edits the kernel once it is copied. May be NULL.
+  void (*finish)(ur_pass *pass, ur_lowered *kernel);
   // New terms may differ from old ones in bits that nothing reads, so ranges do not carry over.
   bool changes_unread_bits;
 } ur_rule;
