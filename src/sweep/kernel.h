@@ -21,8 +21,10 @@ unsigned ur_kernel_lanes(const ur_kernel *kernel);
 double ur_kernel_seconds_each(const ur_kernel *kernel);
 double ur_kernel_compile_seconds(const ur_kernel *kernel);
 
-// One line for `--explain`: "AVX-512, 16 lanes of 32 bits, 12 vectors interleaved".
+// One line for `--explain`: "AVX-512, 16 lanes of 32 bits, 12 vectors a round".
 const char *ur_kernel_describe(const ur_kernel *kernel);
+// The C that it compiles.
+const char *ur_kernel_source(const ur_kernel *kernel);
 
 // Compiles it, or finds it in the cache. UR_ERR_SYSTEM when there is no working compiler.
 ur_status ur_kernel_load(ur_kernel *kernel, const ur_host *host, ur_diag *diag);

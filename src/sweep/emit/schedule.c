@@ -1,0 +1,162 @@
+#include "sweep/emit/schedule.h"
+
+#include <math.h>
+
+// What one core starts in a cycle, and the cycles of waiting that it hides by itself.
+#define OPERATIONS_A_CYCLE 3.5
+#define HIDDEN_CYCLES 16.0
+
+enum { MOST_GROUPS = 16, MOST_INTERLEAVED_STATEMENTS = 480, SMALLEST_ROUND = 40 };
+
+static uint32_t order_end(const ur_schedule *s) { return (uint32_t)s->order.count; }
+
+// Lists what has been marked as needed since the last call.
+static uint32_t append_needed(ur_schedule *s, ur_code *code) {
+  ur_code_mark_operands(s->needed, code);
+  for (ur_reg reg = 1; reg < code->instructions.count; reg++) {
+    const ur_instruction *instruction = ur_instruction_of(code, reg);
+    if (s->needed[reg] && !s->place[reg] && instruction->varies && !instruction->loop &&
+        instruction->primitive != UR_DO_INPUT &&
+        ur_code_allocated(code, UR_LIST_PUSH(&s->order, reg)))
+      s->place[reg] = order_end(s) - 1;
+  }
+  return order_end(s);
+}
+
+static void add_block(ur_schedule *s, ur_code *code, uint32_t end, bool interleaved) {
+  uint32_t first = s->blocks.count ? s->blocks.items[s->blocks.count - 1].end : 1;
+  ur_code_allocated(code, UR_LIST_PUSH(&s->blocks, (ur_block){first, end, interleaved}));
+}
+
+static void make_order(ur_schedule *s, ur_code *code) {
+  for (size_t i = 0; i < code->walkers.count; i++)
+    s->needed[code->walkers.items[i].next] = true;
+  add_block(s, code, append_needed(s, code), true);
+  s->needed[code->value[0]] = s->needed[code->value[1]] = true;
+  for (size_t i = 0; i < s->stages.count; i++) {
+    s->needed[s->stages.items[i].holds] = true;
+    s->stages.items[i].end = append_needed(s, code);
+  }
+}
+
+static bool first_stage_has_loop(const ur_schedule *s, const ur_code *code) {
+  for (uint32_t place = 1; place < s->stages.items[0].end; place++)
+    if (ur_code_is(code, s->order.items[place], UR_DO_LOOP))
+      return true;
+  return false;
+}
+
+// The registers that are left for values when a few hold constants.
+static unsigned free_registers(const ur_code *code) {
+#ifdef __x86_64__
+  return code->lanes == 16 ? 26 : 12;
+#else
+  (void)code;
+  return 26;
+#endif
+}
+
+// The registers that one turn hands to the next.
+static unsigned carried_count(const ur_schedule *s, const ur_code *code, const ur_chain *chain) {
+  uint64_t carried = 0;
+  for (uint32_t place = chain->first + chain->period; place < chain->first + 2 * chain->period;
+       place++)
+    for (uint32_t i = 0; i < ur_instruction_of(code, s->order.items[place])->count; i++) {
+      uint32_t offset = s->place[ur_operand_of(code, s->order.items[place], i)] - chain->first;
+      if (offset < chain->period)
+        carried |= (uint64_t)1 << offset;
+    }
+  return carried ? (unsigned)__builtin_popcountll(carried) : 1;
+}
+
+// A chain waits on itself at every step, so it takes as many groups as there are registers for.
+static void interleave_chains(ur_schedule *s, ur_code *code) {
+  s->groups = MOST_GROUPS;
+  for (size_t i = 0; i < s->chains.count && s->chains.items[i].first < s->stages.items[0].end; i++) {
+    const ur_chain *chain = &s->chains.items[i];
+    unsigned room = free_registers(code) / carried_count(s, code, chain);
+    s->groups = room < 1 ? 1 : room < s->groups ? room : s->groups;
+    add_block(s, code, chain->first, false);
+    add_block(s, code, chain->first + chain->period * chain->turns, true);
+  }
+}
+
+static double longest_wait(const ur_schedule *s, ur_code *code, uint32_t end) {
+  double *ready = calloc(end, sizeof *ready);
+  double longest = 0;
+  for (uint32_t place = 1; ready && place < end; place++) {
+    ur_reg reg = s->order.items[place];
+    for (uint32_t i = 0; i < ur_instruction_of(code, reg)->count; i++)
+      ready[place] = fmax(ready[place], ready[s->place[ur_operand_of(code, reg, i)]]);
+    ready[place] += ur_instruction_latency(code, reg);
+    longest = fmax(longest, ready[place]);
+  }
+  ur_code_allocated(code, ready != NULL);
+  free(ready);
+  return longest;
+}
+
+// Takes enough groups to fill the cycles that one would wait, and to make the round's own branches
+// a small part of it.
+static void interleave_first_stage(ur_schedule *s, ur_code *code) {
+  uint32_t end = s->stages.items[0].end;
+  double work = 0;
+  for (uint32_t place = 1; place < end; place++)
+    work += ur_instruction_cost(code, s->order.items[place]);
+  double wait = fmax(longest_wait(s, code, s->blocks.items[0].end),
+                     (longest_wait(s, code, end) - HIDDEN_CYCLES) / 2);
+  double wanted = fmax(wait * OPERATIONS_A_CYCLE, SMALLEST_ROUND);
+  for (unsigned more = 2; more <= MOST_GROUPS / 2 && s->groups * work < wanted; more++)
+    if (more * code->walkers.count <= free_registers(code) &&
+        more * end <= MOST_INTERLEAVED_STATEMENTS)
+      s->groups = more;
+  s->blocks.items[0].end = end;
+  s->gated = !code->value[0];
+}
+
+static size_t count_statements(const ur_schedule *s, const ur_code *code) {
+  size_t count = (size_t)s->blocks.items[0].end * (s->groups - 1);
+  for (ur_reg reg = 1; reg < code->instructions.count; reg++)
+    count += s->needed[reg] && ur_instruction_of(code, reg)->varies;
+  for (size_t i = 0; i < s->chains.count; i++) {
+    const ur_chain *chain = &s->chains.items[i];
+    count = count + (size_t)chain->period * s->groups - (size_t)chain->period * chain->turns;
+  }
+  return count;
+}
+
+static void make_blocks(ur_schedule *s, ur_code *code) {
+  if (!first_stage_has_loop(s, code)) {
+    if (s->chains.count && s->chains.items[0].first < s->stages.items[0].end)
+      interleave_chains(s, code);
+    else
+      interleave_first_stage(s, code);
+  }
+  add_block(s, code, order_end(s), false);
+  s->statements = count_statements(s, code);
+}
+
+ur_status ur_schedule_make(ur_schedule *out, ur_code *code, ur_diag *diag) {
+  *out = (ur_schedule){.groups = 1};
+  out->cost = ur_stages_choose(out, code);
+  UR_TRY(ur_code_check(code, diag));
+  out->place = calloc(code->instructions.count, sizeof *out->place);
+  out->needed = calloc(code->instructions.count, sizeof *out->needed);
+  if (!out->place || !out->needed || !UR_LIST_PUSH(&out->order, 0))
+    return ur_fail_memory(diag);
+  make_order(out, code);
+  UR_TRY(ur_code_check(code, diag));
+  ur_chains_find(out, code);
+  make_blocks(out, code);
+  return ur_code_check(code, diag);
+}
+
+void ur_schedule_release(ur_schedule *schedule) {
+  UR_LIST_FREE(&schedule->order);
+  UR_LIST_FREE(&schedule->chains);
+  UR_LIST_FREE(&schedule->blocks);
+  UR_LIST_FREE(&schedule->stages);
+  free(schedule->place);
+  free(schedule->needed);
+  *schedule = (ur_schedule){0};
+}

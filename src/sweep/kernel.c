@@ -1,0 +1,181 @@
+#include "sweep/kernel.h"
+
+#include <stdio.h>
+
+#include "sweep/compiler.h"
+#include "sweep/emit/lanes.h"
+#include "sweep/emit/print.h"
+#include "sweep/emit/select.h"
+#include "sweep/lower.h"
+
+// Measured with GCC 12 on a Zen 3 core.
+#define OPERATION_SECONDS 1.1e-10
+#define COMPILER_START_SECONDS 0.035
+#define STATEMENT_SECONDS 1.5e-4
+
+typedef struct {
+  ur_scalar type;
+  bool walks;
+} supplied_input;
+
+struct ur_kernel {
+  unsigned width, groups; // Lanes in a register, and registers side by side.
+  UR_LIST(supplied_input) inputs;
+  uint32_t input_registers;
+  uint64_t *pool;
+  ur_buf source;
+  ur_module module;
+  double seconds_each, compile_seconds;
+  char description[96];
+};
+
+static const char *unit_name(unsigned width) {
+#ifdef __x86_64__
+  return width == 16 ? "AVX-512" : width == 8 ? "AVX2" : "SSE";
+#elif defined __aarch64__
+  return width == 4 ? "NEON" : "vectors";
+#else
+  return width == 4 ? "128-bit vectors" : "vectors";
+#endif
+}
+
+static void take_figures(ur_kernel *kernel, const ur_schedule *schedule) {
+  kernel->groups = schedule->groups;
+  kernel->seconds_each = schedule->cost * OPERATION_SECONDS / kernel->width;
+  kernel->compile_seconds = COMPILER_START_SECONDS + STATEMENT_SECONDS * (double)schedule->statements;
+  snprintf(kernel->description, sizeof kernel->description,
+           "%s, %u lanes of 32 bits, %u vector%s a round", unit_name(kernel->width), kernel->width,
+           kernel->groups, kernel->groups == 1 ? "" : "s");
+}
+
+static ur_status write_source(ur_kernel *kernel, ur_code *code, const ur_kernel_spec *spec,
+                              ur_diag *diag) {
+  UR_TRY(ur_select(code, spec, diag));
+  ur_schedule schedule;
+  ur_status status = ur_schedule_make(&schedule, code, diag);
+  if (status == UR_OK)
+    status = ur_kernel_print(&kernel->source, code, &schedule, diag);
+  take_figures(kernel, &schedule);
+  ur_schedule_release(&schedule);
+  kernel->input_registers = code->input_registers;
+  kernel->pool = code->pool.items;
+  code->pool.items = NULL;
+  return status;
+}
+
+static ur_status plan(ur_kernel *kernel, const ur_kernel_spec *spec, ur_diag *diag) {
+  for (size_t i = 0; i < spec->input_count && !spec->inputs[i].initial; i++) {
+    supplied_input input = {ur_node_of(spec->graph, spec->inputs[i].term)->type,
+                            spec->inputs[i].next != UR_NO_TERM};
+    if (!UR_LIST_PUSH(&kernel->inputs, input))
+      return ur_fail_memory(diag);
+  }
+  ur_lowered lowered;
+  ur_code code;
+  ur_code_init(&code, kernel->width);
+  ur_status status = ur_lower(&lowered, spec, diag);
+  if (status == UR_OK)
+    status = write_source(kernel, &code, &lowered.spec, diag);
+  ur_code_release(&code);
+  ur_lowered_release(&lowered);
+  return status;
+}
+
+ur_status ur_kernel_new(ur_kernel **out, const ur_kernel_spec *spec, unsigned vector_bits,
+                        ur_diag *diag) {
+  *out = NULL;
+  ur_kernel *kernel = calloc(1, sizeof *kernel);
+  if (!kernel)
+    return ur_fail_memory(diag);
+  kernel->width = (vector_bits ? vector_bits : ur_cpu_vector_bits()) / 32;
+  ur_status status = plan(kernel, spec, diag);
+  if (status == UR_OK)
+    *out = kernel;
+  else
+    ur_kernel_free(kernel);
+  return status;
+}
+
+void ur_kernel_free(ur_kernel *kernel) {
+  if (!kernel)
+    return;
+  ur_module_release(&kernel->module);
+  UR_LIST_FREE(&kernel->inputs);
+  ur_buf_free(&kernel->source);
+  free(kernel->pool);
+  free(kernel);
+}
+
+unsigned ur_kernel_lanes(const ur_kernel *kernel) { return kernel->width * kernel->groups; }
+double ur_kernel_seconds_each(const ur_kernel *kernel) { return kernel->seconds_each; }
+double ur_kernel_compile_seconds(const ur_kernel *kernel) { return kernel->compile_seconds; }
+const char *ur_kernel_describe(const ur_kernel *kernel) { return kernel->description; }
+const char *ur_kernel_source(const ur_kernel *kernel) { return kernel->source.text; }
+
+ur_status ur_kernel_load(ur_kernel *kernel, const ur_host *host, ur_diag *diag) {
+  if (kernel->module.entry)
+    return UR_OK;
+  return ur_module_build(&kernel->module, kernel->source.text, 32 * kernel->width, host, diag);
+}
+
+static void put_inputs(uint32_t *registers, const ur_kernel *kernel, const ur_value *values) {
+  unsigned lanes = ur_kernel_lanes(kernel);
+  for (size_t i = 0; i < kernel->inputs.count; i++, values += lanes) {
+    const supplied_input *input = &kernel->inputs.items[i];
+    // A value's registers are `lanes` words apart, and each has its groups side by side.
+    for (unsigned lane = 0; lane < (input->walks ? lanes : kernel->width); lane++)
+      ur_lane_put(registers, lanes, lane, input->type, values[input->walks ? lane : 0]);
+    registers += (size_t)ur_register_count(input->type) * lanes;
+  }
+}
+
+typedef struct {
+  ur_status (*report)(void *context, unsigned lane, uint32_t round);
+  void *context;
+  uint32_t *masks;
+  uint64_t *places;
+} finds;
+
+static ur_status report_finds(const ur_kernel *kernel, const finds *f, unsigned count) {
+  for (unsigned i = 0; i < count; i++) {
+    unsigned first_lane = (unsigned)(f->places[i] % kernel->groups) * kernel->width;
+    uint32_t round = (uint32_t)(f->places[i] / kernel->groups);
+    for (unsigned lane = 0; lane < kernel->width; lane++)
+      if (f->masks[i * kernel->width + lane])
+        UR_TRY(f->report(f->context, first_lane + lane, round));
+  }
+  return UR_OK;
+}
+
+static ur_status run(uint64_t *values, const ur_kernel *kernel, ur_kernel_call call, finds f) {
+  size_t most_finds = UR_FINDS_A_RUN + kernel->groups;
+  size_t register_words = (size_t)kernel->input_registers * ur_kernel_lanes(kernel);
+  size_t words = register_words + most_finds * (kernel->width + 2);
+  uint32_t *registers = aligned_alloc(64, (words * sizeof *registers + 63) / 64 * 64);
+  if (!registers)
+    return UR_ERR_MEMORY;
+  f.masks = registers + register_words;
+  f.places = (uint64_t *)(f.masks + most_finds * kernel->width);
+  put_inputs(registers, kernel, call.values);
+  ur_kernel_entry *entry = NULL;
+  memcpy(&entry, &kernel->module.entry, sizeof entry);
+  ur_status status = UR_OK;
+  for (uint32_t round = 0; round < call.rounds && status == UR_OK;)
+    status = report_finds(kernel, &f,
+                          entry(registers, kernel->pool, &round, call.rounds, f.masks, f.places,
+                                values, ur_lanes_call));
+  free(registers);
+  return status;
+}
+
+ur_status ur_kernel_filter(const ur_kernel *kernel, ur_kernel_call call,
+                           ur_status (*hit)(void *context, unsigned lane, uint32_t round),
+                           void *context) {
+  return run(NULL, kernel, call, (finds){.report = hit, .context = context});
+}
+
+ur_status ur_kernel_values(uint64_t *values, const ur_kernel *kernel, ur_kernel_call call,
+                           ur_status (*miss)(void *context, unsigned lane, uint32_t round),
+                           void *context) {
+  return run(values, kernel, call, (finds){.report = miss, .context = context});
+}
