@@ -18,6 +18,8 @@
 // clang-format off
 static const char *const fixed_options[] = {
     "-O1", "-fPIC", "-shared", "-nostdlib",
+    // Keeps interleaved instructions in the order that they are written.
+    "-fno-tree-ter",
     // The model language's arithmetic.
     "-ffp-contract=off", "-fwrapv", "-fno-math-errno",
     // Work that a kernel has no use for.
