@@ -99,7 +99,8 @@ TEST(small_generators_give_exactly_what_brute_force_does) {
   }
 }
 
-// Cracks `count` values of `of` from `state`, which must leave the generator where the first solution does.
+// Cracks `count` values of `of` from `state`, which must leave the generator where the first
+// solution does.
 static ur_search_result crack_planted(test_model *model, ur_value state, const char *of,
                                       size_t count, bool exhaustive) {
   ur_buf text = {0};
