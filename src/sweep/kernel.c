@@ -50,7 +50,7 @@ static void take_figures(ur_kernel *kernel, const ur_schedule *schedule) {
 
 static ur_status write_source(ur_kernel *kernel, ur_code *code, const ur_kernel_spec *spec,
                               ur_diag *diag) {
-  UR_TRY(ur_select(code, spec, diag));
+  UR_TRY(ur_code_select(code, spec, diag));
   ur_schedule schedule;
   ur_status status = ur_schedule_make(&schedule, code, diag);
   if (status == UR_OK)

@@ -232,7 +232,7 @@ static void select_all(selector *s, const ur_kernel_spec *spec) {
     record_value(s, spec->value);
 }
 
-ur_status ur_select(ur_code *code, const ur_kernel_spec *spec, ur_diag *diag) {
+ur_status ur_code_select(ur_code *code, const ur_kernel_spec *spec, ur_diag *diag) {
   size_t size = spec->graph->nodes.count;
   selector s = {.code = code,
                 .graph = spec->graph,

@@ -6,6 +6,6 @@
 #include "sweep/spec.h"
 
 // `code` is fresh. Inputs take its input registers in the spec's order.
-ur_status ur_select(ur_code *code, const ur_kernel_spec *spec, ur_diag *diag);
+ur_status ur_code_select(ur_code *code, const ur_kernel_spec *spec, ur_diag *diag);
 
 #endif
