@@ -36,10 +36,10 @@ ur_status ur_confirmer_init(ur_confirmer *confirmer, const ur_problem *problem, 
                             ur_diag *diag);
 void ur_confirmer_release(ur_confirmer *confirmer);
 
-// Replays one candidate, and keeps nothing of it. UR_OK if it fits, with the worker's machine after
-// the last entry; UR_NO if it differs or the model stops; UR_ERR_BUDGET, counted in `unfinished`,
-// if that cannot be told. Any other status is also left in `failure`.
-ur_status ur_confirmer_try(ur_confirmer *confirmer, unsigned worker, const ur_value *candidate);
+// Replays one candidate as worker `number`, and keeps nothing of it. UR_OK if it fits, with the
+// worker's machine after the last entry; UR_NO if it differs or the model stops; UR_ERR_BUDGET,
+// counted in `unfinished`, if that cannot be told. Any other status is also left in `failure`.
+ur_status ur_confirmer_try(ur_confirmer *confirmer, unsigned number, const ur_value *candidate);
 
 // Adds a candidate that is known to fit to `found`. One thread at a time.
 ur_status ur_confirmer_keep(ur_confirmer *confirmer, const ur_value *candidate, ur_diag *diag);

@@ -16,12 +16,13 @@ typedef struct {
   void *context;
   bool force; // Go on however many candidates use up the step budget.
 
-  ur_u128 next; // The matches before this candidate have been taken.
-  bool ended;   // All have been, or `take` has had enough.
-  uint64_t found, unfinished;
+  // The rest starts at zero.
+  bool ended;      // All matches have been taken, or `take` has had enough.
+  bool has_record; // The journal held stretches, up to `last_recorded`.
   ur_journal *journal;
-  bool has_record;
+  ur_u128 next; // The matches before this candidate have been taken.
   ur_u128 last_recorded;
+  uint64_t found, unfinished;
 } ur_scan;
 
 // Takes the matches that the journal holds, and has later runs add to it. The caller closes
