@@ -4,6 +4,7 @@
 
 #include "search/scan.h"
 #include "search/via_state.h"
+#include "sweep/sweep.h"
 
 // No search that needs a kernel ends sooner than this.
 #define KERNEL_SECONDS 0.02
@@ -16,6 +17,7 @@ static const struct {
     {&ur_method_lattice, 0},
     {&ur_method_via_state, 0},
     {&ur_method_interpret, 0},
+    {&ur_method_sweep, KERNEL_SECONDS},
 };
 
 _Static_assert(UR_COUNT_OF(methods) <= UR_MOST_METHODS, "ur_plans has room for every method");

@@ -132,10 +132,28 @@ static ur_status fill_rows(ur_sampler *s, ur_term root, ur_diag *diag) {
   return UR_OK;
 }
 
-static ur_status chance_by_facts(double *out, const ur_graph *graph, ur_term holds, ur_diag *diag) {
+// A fact's chance takes its term as uniform over its range, which may be far wider than the truth.
+static bool fills_its_range(const ur_sampler *s, ur_term term) {
+  const ur_node *node = ur_node_of(s->graph, term);
+  if (!s->rows.items[term] || node->kind == UR_TERM_RESULT || node->type.kind == UR_FLOAT)
+    return false;
+  ur_range seen = {node->range.high, node->range.low};
+  for (unsigned sample = 0; sample < SAMPLES; sample++) {
+    ur_u128 key = ur_key(node->type, s->rows.items[term][sample]);
+    seen = (ur_range){key < seen.low ? key : seen.low, key > seen.high ? key : seen.high};
+  }
+  return seen.high - seen.low >= (node->range.high - node->range.low) / 4;
+}
+
+// Gives 1 where the facts cannot be believed.
+static ur_status chance_by_facts(double *out, const ur_sampler *s, ur_term holds, ur_diag *diag) {
+  const ur_graph *graph = s->graph;
   ur_facts facts = {0};
   ur_status status = ur_facts_require(&facts, graph, holds, (ur_stop){0}, diag);
   *out = ur_facts_chance(graph, &facts);
+  for (size_t i = 0; i < facts.list.count; i++)
+    if (!facts.list.items[i].implied && !fills_its_range(s, facts.list.items[i].term))
+      *out = 1;
   ur_facts_release(&facts);
   return status;
 }
@@ -153,8 +171,7 @@ ur_status ur_sampler_estimate(ur_estimate *out, ur_sampler *sampler, ur_term hol
   if (hits >= ENOUGH_HITS)
     return UR_OK;
   double by_facts;
-  UR_TRY(chance_by_facts(&by_facts, sampler->graph, holds, diag));
-  // Facts take each term as uniform, so they are believed only where the samples agree.
+  UR_TRY(chance_by_facts(&by_facts, sampler, holds, diag));
   bool agree = by_facts < 2 * ENOUGH_HITS / tries && (!samples || by_facts > 0.1 / SAMPLES);
   out->chance = agree ? by_facts : (hits + 0.25) / tries;
   out->is_guess = !agree;
