@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("UNROLL", ROOT / "build" / "unroll")).resolve()
@@ -35,6 +36,22 @@ class CliTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+        self.set_environment(XDG_CACHE_HOME=str(self.folder / "cache"))
+
+    def set_environment(self, **variables):
+        patch = mock.patch.dict(os.environ, variables)
+        patch.start()
+        self.addCleanup(patch.stop)
+
+    def start(self, *words, **options):
+        """A running process, which ends with the test at the latest."""
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        process = subprocess.Popen(
+            [BINARY, *map(str, words)], cwd=self.folder, **{**streams, **options}
+        )
+        self.enterContext(process)
+        self.addCleanup(process.kill)
+        return process
 
     def write(self, name, text):
         (self.folder / name).write_text(text, encoding="utf-8")

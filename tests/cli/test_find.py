@@ -1,0 +1,107 @@
+"""`unroll find`, against brute force."""
+
+import unittest
+
+from harness import CliTest
+from toy import MODEL, Toy, seed_giving
+
+
+class FindTest(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.model = self.write("toy.roll", MODEL)
+
+    def find(self, *words, **options):
+        return self.answer("find", self.model, *words, **options)
+
+    def test_frames_have_their_states_and_columns(self):
+        expected = []
+        for advance in range(5, 401):
+            toy = Toy(7, advance)
+            before = toy.s
+            if toy.roll(20) == 0:
+                solution = {"advance": str(advance), "state": {"s": before}, "after": {"s": toy.s}}
+                expected.append({**solution, "show": [toy.roll(6), toy.roll(2) == 1]})
+        shows = ["--show", "roll(6)", "--show", "roll(2) == 1"]
+        answer = self.find("roll(20) == 0", "--seed", 7, "--within", "5..400", *shows)
+        self.assertEqual(answer["solutions"], expected)
+        self.assertEqual((answer["count"], answer["complete"]), (len(expected), True))
+
+    def test_limit_ends_the_search(self):
+        expected = [seed for seed in range(-500, 501) if Toy(seed).roll(10) == 3][:7]
+        words = ["roll(10) == 3", "--seeds", "-500..500", "--limit", 7]
+        answer = self.find(*words)
+        self.assertEqual([found["seed"] for found in answer["solutions"]], expected)
+        self.assertEqual((answer["count"], answer["complete"]), (7, False))
+        self.assertIn("--limit finds more", self.unroll("find", self.model, *words).stdout)
+
+    def test_best_ranks_everything_and_ties_keep_their_order(self):
+        toys = {seed: Toy(seed) for seed in range(2000)}
+        scores = {seed: toy.roll(50) - 25 for seed, toy in toys.items() if toy.roll(4) == 0}
+        ranked = sorted(scores.items(), key=lambda item: -item[1])
+        words = ["--seeds", "0..1999", "--best", "roll(50) - 25", "--limit", 30]
+        answer = self.find("roll(4) == 0", *words)
+        self.assertEqual([(s["seed"], s["best"]) for s in answer["solutions"]], ranked[:30])
+        self.assertEqual((answer["count"], answer["complete"]), (len(ranked), True))
+
+    def test_an_integer_condition_holds_unless_it_is_zero(self):
+        answer = self.find("roll(3) - 1", "--seeds", "0..50")
+        expected = [seed for seed in range(51) if Toy(seed).roll(3) != 1]
+        self.assertEqual([found["seed"] for found in answer["solutions"]], expected)
+
+    def test_the_table_is_aligned(self):
+        words = ["--seeds", "-150..150", "--unknown", "mode", "--show", "next()"]
+        text = self.unroll("find", self.model, "roll(30) == mode", *words).stdout
+        table, verdict = text.split("\n\n")
+        rows = [["mode", "seed", "next()"]]
+        for mode, name in enumerate(["EASY", "NORMAL", "HARD"]):
+            toys = {seed: Toy(seed) for seed in range(-150, 151)}
+            rows += [[name, str(n), str(t.next())] for n, t in toys.items() if t.roll(30) == mode]
+        self.assertEqual(table.split("\n"), [f"{a:>6}  {b:>4}  {c:>10}" for a, b, c in rows])
+        self.assertEqual(verdict, f"{len(rows) - 1} matches. The search was complete.\n")
+
+    def test_no_match(self):
+        answer = self.find("roll(6) == 6", "--seeds", "0..99", code=1)
+        self.assertEqual((answer["count"], answer["complete"], answer["solutions"]), (0, True, []))
+
+    def test_the_order_is_the_same_on_any_number_of_threads(self):
+        expected = sorted(seed for seed in map(seed_giving, range(40000)) if 0 <= seed <= 3000001)
+        for threads in (1, 2, 7):
+            answer = self.find("next() < 40000", "--seeds", "0..3000001", "--threads", threads)
+            self.assertEqual([found["seed"] for found in answer["solutions"]], expected)
+
+    def test_without_a_compiler_it_says_so_once_and_interprets(self):
+        self.set_environment(CC="/nonexistent")
+        seed = min(seed for seed in map(seed_giving, range(40000)) if seed >= 0)
+        words = ["find", self.model, "next() < 40000", "--seeds", "0..2^27", "--limit", 1]
+        done = self.unroll(*words)
+        self.assertEqual(done.stdout.split()[:2], ["seed", str(seed)])
+        self.assertEqual(done.stderr.count("warning:"), 1)
+        self.assertIn("compiler", done.stderr)
+
+    def test_a_hopeless_search_is_refused(self):
+        words = ["next() == 1 && next() == 2", "--seeds", "all", "--within", "0..2^32"]
+        self.refused("find", self.model, *words, "--best", "next()", saying="--force", code=3)
+
+    def test_explain(self):
+        words = ["roll(6) == 0", "--seeds", "0..255", "--explain"]
+        self.assertEqual(self.find(*words)["explain"]["bits_unknown"], 8)
+        self.assertIn("8.0 unknown", self.unroll("find", self.model, *words).stdout)
+
+    def test_bad_questions(self):
+        for words, saying in [
+            (["true"], "needs to know what to search"),
+            (["--seeds", "1..2"], "needs COND"),
+            (["1.5", "--seeds", "1..2"], "must be true or false"),
+            (["step()", "--seeds", "1..2"], "must be true or false"),
+            (["true", "--seeds", "1..2", "--show", "weights"], "a column must be one number"),
+            (["true", "--seeds", "1..2", "--best", "step()"], "a score must be one number"),
+            (["true", "--seeds", "1..2", "--limit", 0], "--limit is 0"),
+            (["true", "--seeds", "1..2", "--journal", "-"], "a real file"),
+        ]:
+            with self.subTest(words):
+                self.refused("find", self.model, *words, saying=saying)
+
+
+if __name__ == "__main__":
+    unittest.main()
