@@ -6,7 +6,8 @@
 #include "search/search.h"
 
 // Adds "columns" to the answer. Each has the "key" of its value in a solution, a "heading", which
-// for "params" and "state" is also the variable's name, and the most characters in a value: "width".
+// for "params" and "state" is also the variable's name, and the most characters in a value:
+// "width".
 void ur_add_columns(ur_session *session, const ur_search *search);
 
 #endif

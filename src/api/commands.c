@@ -99,7 +99,7 @@ static const char *const crack_examples[] = {
   "crack minecraft lamps.txt --of 'dropper(8) == 7' --next 256",
   "crack java --of 'nextDouble()' --saw '0.7275636800328681 0.6832234717598454'",
   "crack java --saw '12 x nextFloat() > 0.9f' --limit 5 --explain",
-  "crack glibc --seeds 2024-01-01..2024-12-31 --of 'rand() % 100' --saw '14 39 52 4 8 55'",
+  "crack glibc --seeds 2024-02-08..2024-02-09 --of 'rand() % 100' --saw '14 39 52 4'",
   NULL,
 };
 
@@ -118,7 +118,7 @@ static const ur_option find_options[] = {
 static const char *const find_examples[] = {
   "find java 'nextInt(1000) == 0' --seed 42 --within 0..9999 --show 'nextInt(6)'",
   "find java 'nextInt(100) == 7' --seeds 0..1e6 --best 'nextDouble()' --limit 3",
-  "find mt19937 'next() == 42' --seeds all --journal search.journal",
+  "find msvc 'rand() == 42' --seeds 0..2^20 --journal search.journal",
   NULL,
 };
 

@@ -14,9 +14,9 @@ typedef struct {
   unsigned radix;
   ur_observations seen;
   ur_machine machine;
-  const bool *is_set; // By address: the cells of params that "set" gave.
+  const bool *is_set;    // By address: the cells of params that "set" gave.
   ur_value *spare_cells; // Room for a copy of the state and the params.
-  ur_stream *stream; // NULL until ur_session_stream.
+  ur_stream *stream;     // NULL until ur_session_stream.
 } ur_session;
 
 // Loads the model, compiles the step, runs `work`, and releases everything.

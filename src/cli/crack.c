@@ -75,7 +75,8 @@ static void print_solution(const ur_node *solution, bool on_one_line) {
                {"advance", "advance:", false},
                {"state", "before:", true},
                {"after", "after:", true}};
-  int width = on_one_line ? 0 : (int)strlen(ur_node_get(solution, "advance") ? "advance:" : "before:");
+  int width =
+      on_one_line ? 0 : (int)strlen(ur_node_get(solution, "advance") ? "advance:" : "before:");
   const char *gap = on_one_line ? "" : "\n";
   for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++) {
     const ur_node *part = ur_node_get(solution, parts[i].key);

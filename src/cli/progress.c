@@ -79,10 +79,10 @@ static void draw(cli_bar *bar, const ur_progress *progress, double rate) {
   if (has_total)
     snprintf(percent.text, sizeof percent.text, " %3d%%", (int)(fraction * 100));
   char figures[LONGEST_LINE], line[2 * LONGEST_LINE];
-  int length = snprintf(figures, sizeof figures, "%s%s  %llu found%s", percent.text,
-                        (rate > 0 ? rate_label(rate) : none).text,
-                        (unsigned long long)progress->found,
-                        (rate > 0 && has_total ? time_left_label(left / rate) : none).text);
+  int length =
+      snprintf(figures, sizeof figures, "%s%s  %llu found%s", percent.text,
+               (rate > 0 ? rate_label(rate) : none).text, (unsigned long long)progress->found,
+               (rate > 0 && has_total ? time_left_label(left / rate) : none).text);
   label picture = bar_label(fraction);
   int most = room();
   bool fits = length + (int)(strlen(bar->task) + strlen(picture.text)) <= most;

@@ -125,6 +125,18 @@ TEST(the_caller_decides_which_files_are_read) {
                    UR_ERR_INPUT);
 }
 
+TEST(the_caller_decides_whether_a_journal_is_written) {
+  ur_query *query = ur_query_new();
+  ur_query_on_file(query, supply_parts, query);
+  ur_query_set(query, "model", "java");
+  ur_query_set(query, "cond", "nextInt(6) == 0");
+  ur_query_set(query, "seeds", "0..9");
+  ur_query_set(query, "journal", "no-such-folder/journal");
+  assert_int_equal(ur_query_ask(query, "find"), UR_ERR_INPUT);
+  assert_non_null(strstr(ur_query_error(query)->message, "not allowed"));
+  ur_query_free(query);
+}
+
 static void note_warning(void *buf, const ur_diagnostic *warning) {
   ur_buf_puts(buf, warning->message);
 }
@@ -149,6 +161,7 @@ int main(void) {
       cmocka_unit_test(results_stream_and_can_be_cut_short),
       cmocka_unit_test(progress_cancels),
       cmocka_unit_test(the_caller_decides_which_files_are_read),
+      cmocka_unit_test(the_caller_decides_whether_a_journal_is_written),
       cmocka_unit_test(warnings_reach_the_caller),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

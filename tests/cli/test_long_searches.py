@@ -97,7 +97,9 @@ class LongSearchTest(CliTest):
         words = [*words, "--seeds", f"0..{last}", "--journal", "j", "--limit", 9999]
         wait, codes = 0.01, []
         while 0 not in codes:
-            process = self.start(*words, "--threads", choice.randint(1, 3), stdout=subprocess.DEVNULL)
+            process = self.start(
+                *words, "--threads", choice.randint(1, 3), stdout=subprocess.DEVNULL
+            )
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(choice.uniform(wait / 2, wait))
             process.send_signal(choice.choice([signal.SIGKILL, signal.SIGINT]))

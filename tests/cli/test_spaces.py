@@ -101,7 +101,10 @@ class SpaceTest(CliTest):
         space = itertools.product(range(-3, 4), range(-4, 9), range(2, 12))
         expected = [(b, s, a) for b, s, a in space if Toy(s, a, b).roll(16) == 5]
         flags = ["--within", "2..11", "--seeds", "-4..8", "--unknown", "bonus"]
-        for words in (["find", self.model, "roll(16) == 5"], ["crack", self.model, "--saw", "roll(16) == 5"]):
+        for words in (
+            ["find", self.model, "roll(16) == 5"],
+            ["crack", self.model, "--saw", "roll(16) == 5"],
+        ):
             found = self.answer(*words, *flags)["solutions"]
             triples = [(s["params"]["bonus"], s["seed"], int(s["advance"])) for s in found]
             self.assertEqual(triples, expected)
@@ -133,7 +136,9 @@ class SpaceTest(CliTest):
     def test_all_states(self):
         model = self.write("m.roll", "state u8 a; state u8 b in 1..3;")
         found = self.answer("find", model, "a * b == 6", "--all-states")["solutions"]
-        self.assertEqual([(s["state"]["a"], s["state"]["b"]) for s in found], [(2, 3), (3, 2), (6, 1)])
+        self.assertEqual(
+            [(s["state"]["a"], s["state"]["b"]) for s in found], [(2, 3), (3, 2), (6, 1)]
+        )
 
     def test_an_unset_start_is_pointed_out_only_where_it_matters(self):
         for condition, warns in [("next() != 0", True), ("(seed(4), next() != 0)", False)]:
