@@ -166,7 +166,7 @@ class SpaceTest(CliTest):
             ("--set weights[1]=1 --set weights[1]=2", "set twice"),
         ]:
             with self.subTest(words):
-                self.refused("crack", self.model, "--saw", "true", *words.split(), saying=saying)
+                self.refused("crack", self.model, "--saw", "s == 1", *words.split(), saying=saying)
 
     def test_a_model_that_lacks_what_a_flag_needs(self):
         model = self.write("m.roll", "state u8 a; state u8 b;")
