@@ -99,7 +99,7 @@ static const char *const crack_examples[] = {
   "crack minecraft lamps.txt --of 'dropper(8) == 7' --next 256",
   "crack java --of 'nextDouble()' --saw '0.7275636800328681 0.6832234717598454'",
   "crack java --saw '12 x nextFloat() > 0.9f' --limit 5 --explain",
-  "crack glibc --seeds 2024-02-08..2024-02-09 --of 'rand() % 100' --saw '14 39 52 4'",
+  "crack glibc --seeds 2024-02-08T15:38 --of 'rand() % 100' --saw '14 39 52 4'",
   NULL,
 };
 

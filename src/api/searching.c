@@ -1,7 +1,5 @@
 #include "api/searching.h"
 
-#include <inttypes.h>
-
 #include "api/unknowns.h"
 #include "api/values.h"
 #include "base/sha256.h"
@@ -50,7 +48,6 @@ static ur_status take_fingerprint(ur_search *search, ur_session *session) {
   for (size_t i = 0; i < UR_COUNT_OF(options); i++)
     for (const ur_setting *at = NULL; (at = ur_next_setting(query, options[i], at));)
       add_digest(&text, options[i], at->value, strlen(at->value));
-  ur_buf_printf(&text, "budget %" PRIu64 "\n", session->machine.budget);
   search->fingerprint = text.failed ? NULL : ur_arena_string(&query->work, text.text, text.length);
   ur_buf_free(&text);
   return search->fingerprint ? UR_OK : ur_fail_memory(session->diag);

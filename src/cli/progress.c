@@ -5,7 +5,7 @@
 
 #include "cli.h"
 
-enum { BAR_WIDTH = 20, USUAL_COLUMNS = 80, LONGEST_LINE = 160 };
+enum { LEAST_BAR = 5, MOST_BAR = 20, USUAL_COLUMNS = 80, LONGEST_LINE = 160 };
 
 static const double FIRST_DELAY = 0.4, REDRAW_DELAY = 0.1;
 static const double RATE_WINDOW = 5; // The rate is that of the last one to two of these.
@@ -49,13 +49,17 @@ static label time_left_label(double seconds) {
   return out;
 }
 
-static label bar_label(double fraction) {
+// Shrinks in steps to fit `space`, so that it seldom changes size.
+static label bar_label(double fraction, int space) {
   label out = {"  ["};
+  int width = MOST_BAR;
+  while (width && width + (int)strlen("  []") > space)
+    width -= LEAST_BAR;
   char *at = out.text + strlen(out.text);
-  for (int i = 1; i <= BAR_WIDTH; i++)
-    *at++ = i <= fraction * BAR_WIDTH ? '#' : '-';
+  for (int i = 1; i <= width; i++)
+    *at++ = i <= fraction * width ? '#' : '-';
   *at = ']';
-  return out;
+  return width ? out : (label){""};
 }
 
 // One short of the terminal's width, where a line would wrap.
@@ -83,11 +87,9 @@ static void draw(cli_bar *bar, const ur_progress *progress, double rate) {
       snprintf(figures, sizeof figures, "%s%s  %llu found%s", percent.text,
                (rate > 0 ? rate_label(rate) : none).text, (unsigned long long)progress->found,
                (rate > 0 && has_total ? time_left_label(left / rate) : none).text);
-  label picture = bar_label(fraction);
   int most = room();
-  bool fits = length + (int)(strlen(bar->task) + strlen(picture.text)) <= most;
-  length = snprintf(line, sizeof line, "%s%s%s", bar->task, has_total && fits ? picture.text : "",
-                    figures);
+  label picture = has_total ? bar_label(fraction, most - length - (int)strlen(bar->task)) : none;
+  length = snprintf(line, sizeof line, "%s%s%s", bar->task, picture.text, figures);
   length = length > bar->drawn ? length : bar->drawn;
   bar->drawn = length < most ? length : most;
   fprintf(stderr, "\r%-*.*s", bar->drawn, bar->drawn, line);

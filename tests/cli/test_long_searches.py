@@ -121,7 +121,7 @@ class LongSearchTest(CliTest):
 
     def test_the_interpreter_goes_on_after_being_killed(self):
         self.set_environment(CC="/nonexistent")
-        self.kill_and_resume(["find", self.model, "next() < 200000"], 2000003, 200000)
+        self.kill_and_resume(["find", self.model, "next() < 200000"], 500003, 200000)
 
     def test_a_journal_of_another_search_is_refused_and_untouched(self):
         words = ["find", self.model, "roll(9) == 1", "--seeds", "0..99", "--journal", "j"]
