@@ -8,15 +8,16 @@
 #define U32 UR_UINT_TYPE(32)
 #define ALL_SEEDS ((ur_range){0, UINT32_MAX})
 
-enum { MAX_INPUTS = 256, MAX_TESTS = 16, PASS_COUNT = 5 };
+enum { MAX_SUPPLIED = 2, MAX_INPUTS = 256, MAX_TESTS = 16, PASS_COUNT = 5 };
 
 typedef struct {
   ur_graph graph;
-  ur_kernel_input inputs[4];
+  ur_kernel_input inputs[MAX_SUPPLIED];
   ur_kernel_test tests[MAX_TESTS / 2];
   ur_kernel_spec spec;
   ur_lowered stages[PASS_COUNT];
-  const ur_kernel_spec *lowered;
+  const ur_kernel_spec *lowered; // By the linear passes alone.
+  ur_lowered finished;           // By all passes.
 } kernel;
 
 static void kernel_init(kernel *k) {
@@ -26,6 +27,7 @@ static void kernel_init(kernel *k) {
 
 static void kernel_release(kernel *k) {
   ur_graph_release(&k->graph);
+  ur_lowered_release(&k->finished);
   for (size_t i = 0; i < PASS_COUNT; i++)
     ur_lowered_release(&k->stages[i]);
 }
@@ -53,6 +55,7 @@ static void lower(kernel *k) {
     assert_ok(ur_pass_run(&k->stages[i], k->lowered, rules[i], &diag), &diag);
     k->lowered = &k->stages[i].spec;
   }
+  assert_ok(ur_lower(&k->finished, &k->spec, &diag), &diag);
 }
 
 typedef struct {
@@ -75,7 +78,7 @@ static lane start_lane(const ur_kernel_spec *spec, const ur_value *supplied) {
   ur_value values[MAX_INPUTS];
   for (size_t i = 0; i < spec->input_count; i++) {
     initial[i] = spec->inputs[i].initial;
-    if (!initial[i])
+    if (i < MAX_SUPPLIED && !initial[i])
       l.inputs[input_node(spec, i)->index] = supplied[i];
   }
   assert_int_equal(ur_term_compute(values, spec->graph, initial, spec->input_count, l.inputs, 0),
@@ -118,6 +121,7 @@ static bool is_in_range(const lane *l) {
 static unsigned compare_from(const kernel *k, const ur_value *supplied, unsigned rounds) {
   lane before = start_lane(&k->spec, supplied);
   lane after = start_lane(k->lowered, supplied);
+  lane finished = start_lane(&k->finished.spec, supplied);
   unsigned weaker = 0;
   for (unsigned round = 0; round < rounds && is_in_range(&before); round++) {
     assert_true(is_in_range(&after));
@@ -125,6 +129,9 @@ static unsigned compare_from(const kernel *k, const ur_value *supplied, unsigned
     outcome found = run_round(&after);
     assert_int_equal(found.all, expected.all);
     assert_true(found.value == expected.value);
+    outcome last = run_round(&finished);
+    assert_int_equal(last.all, expected.all);
+    assert_true(!expected.all || last.value == expected.value);
     weaker += k->spec.test_count && found.first != expected.first;
   }
   return weaker;
@@ -207,10 +214,10 @@ TEST(a_filter_over_all_glibc_seeds_is_exact_and_short) {
   sweep_seeds(&k, "glibc", ALL_SEEDS, "rand() % 100 < 70", 3, 0.01);
   static const ur_value steady[] = {1, 127700, 0x7FFFFF00, 0x80000000, 0xC0000000, 0xFFFFFF80};
   for (size_t i = 0; i < UR_COUNT_OF(steady); i++)
-    assert_int_equal(compare_from(&k, &steady[i], 128), 0);
+    assert_int_equal(compare_from(&k, (ur_value[MAX_SUPPLIED]){steady[i]}, 128), 0);
   static const ur_value jumping[] = {0, 0x7FFFFFF0, 0xFFFFFFF0};
   for (size_t i = 0; i < UR_COUNT_OF(jumping); i++)
-    assert_true(compare_from(&k, &jumping[i], 128) > 0);
+    assert_true(compare_from(&k, (ur_value[MAX_SUPPLIED]){jumping[i]}, 128) > 0);
   assert_in_range(work_of(k.lowered).operations, 1, 170);
   assert_in_range(work_of(k.lowered).products, 1, 31);
   kernel_release(&k);
@@ -221,7 +228,7 @@ TEST(glibc_values_are_exact_where_the_seed_jumps) {
   sweep_seeds(&k, "glibc", ALL_SEEDS, "rand()", 0, 0);
   static const ur_value starts[] = {0, 0x7FFFFFF0, 0xFFFFFFF0};
   for (size_t i = 0; i < UR_COUNT_OF(starts); i++)
-    compare_from(&k, &starts[i], 64);
+    compare_from(&k, (ur_value[MAX_SUPPLIED]){starts[i]}, 64);
   assert_in_range(work_of(k.lowered).divisions, 0, 1);
   kernel_release(&k);
 }
@@ -229,8 +236,8 @@ TEST(glibc_values_are_exact_where_the_seed_jumps) {
 TEST(ordinary_glibc_seeds_need_no_guard) {
   kernel k;
   sweep_seeds(&k, "glibc", (ur_range){1, 0x7FFFFFFE}, "rand()", 0, 0);
-  compare_from(&k, &(ur_value){1}, 100);
-  compare_from(&k, &(ur_value){0x7FFFFFF0}, 100);
+  compare_from(&k, (ur_value[MAX_SUPPLIED]){1}, 100);
+  compare_from(&k, (ur_value[MAX_SUPPLIED]){0x7FFFFFF0}, 100);
   assert_in_range(work_of(k.lowered).operations, 1, 160);
   assert_int_equal(work_of(k.lowered).divisions, 0);
   kernel_release(&k);
@@ -239,7 +246,7 @@ TEST(ordinary_glibc_seeds_need_no_guard) {
 TEST(only_the_first_tests_of_an_lcg_get_counters) {
   kernel k;
   sweep_seeds(&k, "msvc", ALL_SEEDS, "rand() < 30000", 4, 0.001);
-  compare_from(&k, &(ur_value){0xFFFFFF00}, 500);
+  compare_from(&k, (ur_value[MAX_SUPPLIED]){0xFFFFFF00}, 500);
   assert_int_equal(work_of(k.lowered).products, 0);
   assert_int_equal(k.lowered->input_count, 2);
   kernel_release(&k);
@@ -250,7 +257,7 @@ TEST(a_shiny_search_takes_one_product_a_frame) {
   walk_frames(&k, model_load("pokemon_gen3"), 1, "next()", "shiny(method1())");
   assert_int_equal(work_of(&k.spec).products, 2);
   assert_int_equal(work_of(k.lowered).products, 1);
-  compare_from(&k, &(ur_value){0}, 20000);
+  compare_from(&k, (ur_value[MAX_SUPPLIED]){0}, 30000);
   kernel_release(&k);
 }
 
@@ -258,7 +265,7 @@ TEST(java_frames_share_their_steps) {
   kernel k;
   walk_frames(&k, model_load("java"), 1, "nextInt()", "nextInt() ^ nextInt() ^ nextInt()");
   assert_int_equal(work_of(k.lowered).products, 1);
-  compare_from(&k, &(ur_value){0x5DEECE66D}, 500);
+  compare_from(&k, (ur_value[MAX_SUPPLIED]){0x5DEECE66D}, 500);
   kernel_release(&k);
 }
 
@@ -273,7 +280,7 @@ TEST(frames_of_any_generator_share_their_steps) {
   walk_frames(&k, model, 2, "next()", "next() ^ next() ^ next() ^ next()");
   assert_int_equal(work_of(k.lowered).divisions, 1);
   assert_in_range(work_of(k.lowered).operations, 1, 15);
-  compare_from(&k, (ur_value[]){1, 2}, 500);
+  compare_from(&k, (ur_value[MAX_SUPPLIED]){1, 2}, 500);
   kernel_release(&k);
 }
 
@@ -307,7 +314,7 @@ static ur_term random_term(test_random *random, ur_graph *graph, ur_term a, ur_t
   static const ur_op ops[] = {UR_OP_ADD, UR_OP_ADD, UR_OP_SUB, UR_OP_MUL, UR_OP_SHL, UR_OP_XOR};
   ur_op op = ops[random_below(random, UR_COUNT_OF(ops))];
   ur_scalar type = ur_node_of(graph, a)->type;
-  switch (random_below(random, 9)) {
+  switch (random_below(random, 10)) {
   case 0: return ur_term_convert(graph, random_type(random), a);
   case 1: return ur_term_op(graph, op == UR_OP_ADD ? UR_OP_NEG : UR_OP_NOT, type, a, UR_NO_TERM);
   case 2: return ur_term_with(graph, UR_OP_REM, a, m);
@@ -315,6 +322,9 @@ static ur_term random_term(test_random *random, ur_graph *graph, ur_term a, ur_t
   case 4:
   case 5: return ur_term_with(graph, op, a, random_size(random, type.bits));
   case 6: return ur_term_with(graph, UR_OP_MUL, a, random_size(random, type.bits));
+  case 7:
+    return ur_term_lookup(graph, (ur_term[]){a, ur_term_convert(graph, type, b)}, 2,
+                          ur_term_with(graph, UR_OP_AND, ur_term_convert(graph, U32, a), 1));
   default: return ur_term_op(graph, op, type, a, ur_term_convert(graph, type, b));
   }
 }
@@ -350,7 +360,9 @@ TEST(random_kernels_keep_their_values) {
                               range.high - 5};
     for (size_t i = 0; i < UR_COUNT_OF(starts); i++)
       compare_from(
-          &k, (ur_value[]){random_size(&random, 32), ur_from_key(counter->type, starts[i])}, 12);
+          &k,
+          (ur_value[MAX_SUPPLIED]){random_size(&random, 32), ur_from_key(counter->type, starts[i])},
+          12);
     carrying += k.lowered->input_count > k.spec.input_count;
     kernel_release(&k);
   }
@@ -376,7 +388,8 @@ TEST(random_networks_collapse_to_their_leaves) {
     }
     k.spec.value = words[2];
     lower(&k);
-    compare_from(&k, (ur_value[]){random_size(&random, 8), random_size(&random, type.bits)}, 20);
+    compare_from(
+        &k, (ur_value[MAX_SUPPLIED]){random_size(&random, 8), random_size(&random, type.bits)}, 20);
     assert_in_range(work_of(k.lowered).operations, 1, 10);
     kernel_release(&k);
   }

@@ -91,7 +91,7 @@ bool ur_editor_init(ur_editor *editor, ur_pass *pass, ur_lowered *kernel) {
   };
   if (!editor->inputs)
     ur_graph_fail(pass->graph, UR_ERR_MEMORY);
-  if (pass->graph->status != UR_OK)
+  if (!editor->inputs || pass->graph->status != UR_OK)
     return false;
   survey(editor);
   return true;
