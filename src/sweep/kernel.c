@@ -42,7 +42,8 @@ static const char *unit_name(unsigned width) {
 static void take_figures(ur_kernel *kernel, const ur_schedule *schedule) {
   kernel->groups = schedule->groups;
   kernel->seconds_each = schedule->cost * OPERATION_SECONDS / kernel->width;
-  kernel->compile_seconds = COMPILER_START_SECONDS + STATEMENT_SECONDS * (double)schedule->statements;
+  kernel->compile_seconds =
+      COMPILER_START_SECONDS + STATEMENT_SECONDS * (double)schedule->statements;
   snprintf(kernel->description, sizeof kernel->description,
            "%s, %u lanes of 32 bits, %u vector%s a round", unit_name(kernel->width), kernel->width,
            kernel->groups, kernel->groups == 1 ? "" : "s");

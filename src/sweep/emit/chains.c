@@ -23,13 +23,15 @@ static relation relate(const finder *f, uint32_t place, uint32_t index) {
   if (early == late)
     return SAME;
   uint32_t source = f->schedule->place[early];
-  bool moves = source && source + f->period >= place && f->schedule->place[late] == source + f->period;
+  bool moves =
+      source && source + f->period >= place && f->schedule->place[late] == source + f->period;
   return moves ? MOVED : UNRELATED;
 }
 
 static bool is_repeated(const finder *f, uint32_t place) {
   const ur_instruction *early = ur_instruction_of(f->code, f->schedule->order.items[place]);
-  const ur_instruction *late = ur_instruction_of(f->code, f->schedule->order.items[place + f->period]);
+  const ur_instruction *late =
+      ur_instruction_of(f->code, f->schedule->order.items[place + f->period]);
   return early->primitive < UR_DO_CONSTANT && early->primitive == late->primitive &&
          early->immediate == late->immediate;
 }
@@ -38,7 +40,8 @@ static bool is_repeated(const finder *f, uint32_t place) {
 static bool continues(const finder *f, uint32_t place, uint32_t run_start) {
   if (!is_repeated(f, place) || f->last_use[place] > place + f->period)
     return false;
-  for (uint32_t i = 0; i < ur_instruction_of(f->code, f->schedule->order.items[place])->count; i++) {
+  for (uint32_t i = 0; i < ur_instruction_of(f->code, f->schedule->order.items[place])->count;
+       i++) {
     relation kind = relate(f, place, i);
     if (kind == UNRELATED ||
         (place >= run_start + f->period && kind != relate(f, place - f->period, i)))

@@ -8,9 +8,7 @@ enum { MOST_INSTRUCTIONS = 1 << 15, MOST_OPERANDS = 1 << 17, SLOT_COUNT = 2 * MO
 enum { CALL_COST_A_LANE = 120 };
 
 #define AS_TIMING(name, cost, latency, c, x86, neon) {cost, latency},
-static const struct {
-  uint8_t cost, latency;
-} timings[] = {UR_PRIMITIVES(AS_TIMING)};
+static const struct { uint8_t cost, latency; } timings[] = {UR_PRIMITIVES(AS_TIMING)};
 
 bool ur_code_allocated(ur_code *code, bool succeeded) {
   if (!succeeded && code->status == UR_OK)
@@ -21,9 +19,9 @@ bool ur_code_allocated(ur_code *code, bool succeeded) {
 void ur_code_init(ur_code *code, unsigned lanes) {
   *code = (ur_code){.lanes = lanes, .slots = calloc(SLOT_COUNT, sizeof(ur_reg))};
   // Register 0 reads as a constant, so that code may run on harmlessly after a failure.
-  ur_code_allocated(code, code->slots && UR_LIST_RESERVE(&code->operands, 64) &&
-                              UR_LIST_PUSH(&code->instructions,
-                                           (ur_instruction){.primitive = UR_DO_CONSTANT}));
+  ur_code_allocated(
+      code, code->slots && UR_LIST_RESERVE(&code->operands, 64) &&
+                UR_LIST_PUSH(&code->instructions, (ur_instruction){.primitive = UR_DO_CONSTANT}));
 }
 
 void ur_code_release(ur_code *code) {
@@ -52,11 +50,10 @@ static ur_reg *find_slot(const ur_code *code, const ur_instruction *wanted,
   for (;; hash++) {
     ur_reg *slot = &code->slots[hash % SLOT_COUNT];
     const ur_instruction *found = ur_instruction_of(code, *slot);
-    if (!*slot ||
-        (found->primitive == wanted->primitive && found->immediate == wanted->immediate &&
-         found->count == wanted->count &&
-         (!found->count || memcmp(&code->operands.items[found->first], operands,
-                                  found->count * sizeof *operands) == 0)))
+    if (!*slot || (found->primitive == wanted->primitive && found->immediate == wanted->immediate &&
+                   found->count == wanted->count &&
+                   (!found->count || memcmp(&code->operands.items[found->first], operands,
+                                            found->count * sizeof *operands) == 0)))
       return slot;
   }
 }
@@ -126,7 +123,8 @@ double ur_instruction_cost(const ur_code *code, ur_reg reg) {
   case UR_DO_GATHER: return 4.0 * code->lanes;
   case UR_DO_PICK: return 4.0 * code->lanes + 3.0 * instruction->count;
   case UR_DO_CALL: return (double)CALL_COST_A_LANE * code->lanes;
-  default: return instruction->primitive < UR_DO_CONSTANT ? timings[instruction->primitive].cost : 0;
+  default:
+    return instruction->primitive < UR_DO_CONSTANT ? timings[instruction->primitive].cost : 0;
   }
 }
 

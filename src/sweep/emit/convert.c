@@ -24,7 +24,8 @@ static ur_parts from_shelf(ur_code *code, ur_parts natural, double bias) {
 ur_parts ur_parts_to_double(ur_code *code, ur_reg integer, bool is_signed) {
   if (is_signed)
     integer = ur_do(code, UR_DO_XOR, integer, ur_do_constant(code, 32, 0x80000000));
-  ur_reg exponent = ur_do_constant(code, 32, (uint64_t)ur_from_double(UR_FLOAT_TYPE(64), SHELF) >> 32);
+  ur_reg exponent =
+      ur_do_constant(code, 32, (uint64_t)ur_from_double(UR_FLOAT_TYPE(64), SHELF) >> 32);
   return ur_parts_each(code, UR_DO_FSUB64, ur_parts_join(code, integer, exponent),
                        number(code, SHELF + (is_signed ? 0x1p31 : 0)));
 }

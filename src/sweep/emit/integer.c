@@ -26,10 +26,10 @@ static ur_parts apply(ur_code *code, ur_primitive narrow, const ur_operation *o)
 // Steps back over instructions that leave the low half of each 64-bit lane as it is.
 static ur_parts low_halves(const ur_code *code, ur_parts x) {
   for (unsigned i = 0; i < 2; i++) {
-    bool masks = ur_code_is(code, x.at[i], UR_DO_AND) &&
-                 ur_code_is(code, ur_operand_of(code, x.at[i], 1), UR_DO_CONSTANT) &&
-                 (uint32_t)ur_instruction_of(code, ur_operand_of(code, x.at[i], 1))->immediate ==
-                     UINT32_MAX;
+    bool masks =
+        ur_code_is(code, x.at[i], UR_DO_AND) &&
+        ur_code_is(code, ur_operand_of(code, x.at[i], 1), UR_DO_CONSTANT) &&
+        (uint32_t)ur_instruction_of(code, ur_operand_of(code, x.at[i], 1))->immediate == UINT32_MAX;
     if (masks || ur_code_is(code, x.at[i], UR_DO_EXTEND_SIGN))
       x.at[i] = ur_operand_of(code, x.at[i], 0);
   }
@@ -76,13 +76,15 @@ static ur_parts divide(ur_code *code, const ur_operation *o) {
   ur_reg b = o->b.parts.at[0];
   bool is_signed = o->a.type.kind == UR_SIGNED;
   ur_parts dividend = ur_parts_to_double(code, a, is_signed);
-  ur_parts ratio = ur_parts_each(code, UR_DO_FDIV64, dividend, ur_parts_to_double(code, b, is_signed));
-  ur_reg result = ur_parts_from_double(code, ur_parts_each(code, UR_DO_TRUNC64, ratio, UR_NO_PARTS));
+  ur_parts ratio =
+      ur_parts_each(code, UR_DO_FDIV64, dividend, ur_parts_to_double(code, b, is_signed));
+  ur_reg result =
+      ur_parts_from_double(code, ur_parts_each(code, UR_DO_TRUNC64, ratio, UR_NO_PARTS));
   if (o->op == UR_OP_REM)
     result = ur_do(code, UR_DO_SUB32, a, ur_do(code, UR_DO_MUL32, result, b));
   if (ur_range_has(o->b.range, ur_key(o->b.type, 0)))
-    result = ur_do(code, UR_DO_AND_NOT, result,
-                   ur_do(code, UR_DO_EQ32, b, ur_do_constant(code, 32, 0)));
+    result =
+        ur_do(code, UR_DO_AND_NOT, result, ur_do(code, UR_DO_EQ32, b, ur_do_constant(code, 32, 0)));
   return wrap(code, one(result), o->result);
 }
 

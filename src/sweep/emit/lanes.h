@@ -1,8 +1,9 @@
 // How values lie in registers, as the host sees them.
 //
-// A value of up to 32 bits takes one register, extended by its sign if it has one; a bool is a mask.
-// A 64-bit value takes two: one for the even lanes, one for the odd. So widening and narrowing never
-// move data across a register. A 128-bit value takes two for its low half and two for its high.
+// A value of up to 32 bits takes one register, extended by its sign if it has one; a bool is a
+// mask. A 64-bit value takes two: one for the even lanes, one for the odd. So widening and
+// narrowing never move data across a register. A 128-bit value takes two for its low half and two
+// for its high.
 #ifndef UR_SWEEP_EMIT_LANES_H
 #define UR_SWEEP_EMIT_LANES_H
 

@@ -34,7 +34,8 @@ static bool compares_64_bits(const ur_code *code, ur_reg reg) {
 
 // The mask for the register that holds a wide value's even lanes (side 0) or odd ones (1).
 static ur_reg wide_mask(ur_code *code, ur_reg mask, unsigned side) {
-  if (ur_code_is(code, mask, UR_DO_BLEND) && compares_64_bits(code, ur_operand_of(code, mask, side)))
+  if (ur_code_is(code, mask, UR_DO_BLEND) &&
+      compares_64_bits(code, ur_operand_of(code, mask, side)))
     return ur_operand_of(code, mask, side);
   return ur_do(code, side ? UR_DO_TWICE_ODD : UR_DO_TWICE_EVEN, mask, 0);
 }

@@ -3,9 +3,7 @@
 #include "base/list.h"
 
 #define AS_ROW(name, cost, latency, c, x86, neon) {#name, c, x86, neon},
-static const struct {
-  const char *name, *c, *x86, *neon;
-} primitives[] = {UR_PRIMITIVES(AS_ROW)};
+static const struct { const char *name, *c, *x86, *neon; } primitives[] = {UR_PRIMITIVES(AS_ROW)};
 
 // No header is included, because <immintrin.h> alone takes longer to compile than a kernel. Inline
 // assembly, unlike the builtins, reads the same in GCC and Clang and at every width.
@@ -85,9 +83,9 @@ static void print_lists(ur_buf *out, unsigned lanes) {
   static const struct {
     const char *name;
     unsigned (*source)(unsigned i, unsigned n);
-  } shuffles[] = {{"ALTERNATE", alternate},     {"EVENS_TWICE", evens_twice},
-                  {"ODDS_TWICE", odds_twice},   {"EVENS_FIRST", evens_first},
-                  {"ZIPPED", zipped},           {"FIRST_PAIRS", first_pairs},
+  } shuffles[] = {{"ALTERNATE", alternate},   {"EVENS_TWICE", evens_twice},
+                  {"ODDS_TWICE", odds_twice}, {"EVENS_FIRST", evens_first},
+                  {"ZIPPED", zipped},         {"FIRST_PAIRS", first_pairs},
                   {"LAST_PAIRS", last_pairs}};
   for (size_t s = 0; s < UR_COUNT_OF(shuffles); s++) {
     ur_buf_printf(out, "#define %s ", shuffles[s].name);

@@ -136,7 +136,8 @@ static bool print_column(ur_printer *p, const ur_chain *chain, uint32_t offset, 
   return true;
 }
 
-// For one group. `columns` has, for each instruction, a bit for each operand that print_column took.
+// For one group. `columns` has, for each instruction, a bit for each operand that print_column
+// took.
 static void print_chain_turn(ur_printer *p, const ur_chain *chain, const uint8_t *columns) {
   for (uint32_t offset = 0; offset < chain->period; offset++) {
     ur_reg reg = in_turn(p, chain, 0, offset);

@@ -72,7 +72,8 @@ static unsigned carried_count(const ur_schedule *s, const ur_code *code, const u
 // A chain waits on itself at every step, so it takes as many groups as there are registers for.
 static void interleave_chains(ur_schedule *s, ur_code *code) {
   s->groups = MOST_GROUPS;
-  for (size_t i = 0; i < s->chains.count && s->chains.items[i].first < s->stages.items[0].end; i++) {
+  for (size_t i = 0; i < s->chains.count && s->chains.items[i].first < s->stages.items[0].end;
+       i++) {
     const ur_chain *chain = &s->chains.items[i];
     unsigned room = free_registers(code) / carried_count(s, code, chain);
     s->groups = room < 1 ? 1 : room < s->groups ? room : s->groups;

@@ -35,8 +35,8 @@ typedef struct {
   UR_LIST(ur_chain) chains;
   UR_LIST(ur_block) blocks; // The first is interleaved, and has the walkers' steps.
   UR_LIST(ur_stage) stages;
-  bool gated;        // The first block has the first stage, and a round ends there if no lane passes.
-  double cost;       // For one group, in simple operations.
+  bool gated;  // The first block has the first stage, and a round ends there if no lane passes.
+  double cost; // For one group, in simple operations.
   size_t statements; // Roughly, in the source.
 } ur_schedule;
 

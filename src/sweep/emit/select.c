@@ -73,8 +73,8 @@ static ur_parts place_table(selector *s, ur_term table) {
 // Constants are made on demand, so that a long table of them costs no instructions.
 static ur_parts parts_of(selector *s, ur_term term) {
   if (term && !s->parts[term].at[0] && ur_is_constant(s->graph, term))
-    s->parts[term] =
-        ur_parts_constant(s->code, ur_node_of(s->graph, term)->type, ur_constant_of(s->graph, term));
+    s->parts[term] = ur_parts_constant(s->code, ur_node_of(s->graph, term)->type,
+                                       ur_constant_of(s->graph, term));
   return s->parts[term];
 }
 
@@ -175,7 +175,8 @@ static ur_parts select_term(selector *s, ur_term term) {
   case UR_TERM_TABLE: return place_table(s, term);
   case UR_TERM_LOOKUP: return look_up(s, node->a, s->parts[node->b].at[0]);
   case UR_TERM_CARRIED:
-    return fresh(s->code, (ur_instruction){UR_DO_CARRIED, true, node->loop, .immediate = 4ULL * term},
+    return fresh(s->code,
+                 (ur_instruction){UR_DO_CARRIED, true, node->loop, .immediate = 4ULL * term},
                  node->type);
   case UR_TERM_RESULT: return loop_result(s, node);
   default: return s->parts[term];
@@ -209,8 +210,8 @@ static void record_value(selector *s, ur_term term) {
   ur_parts parts = parts_of(s, term);
   ur_scalar type = ur_node_of(s->graph, term)->type;
   if (type.bits <= 32)
-    parts = ur_parts_extend(s->code, ur_reg_wrap(s->code, parts.at[0], UR_UINT_TYPE(type.bits)),
-                            false);
+    parts =
+        ur_parts_extend(s->code, ur_reg_wrap(s->code, parts.at[0], UR_UINT_TYPE(type.bits)), false);
   memcpy(s->code->value, parts.at, sizeof s->code->value);
 }
 

@@ -69,7 +69,8 @@ static void find_cheapest(point *points, size_t count) {
 }
 
 static void add_stage(ur_schedule *schedule, ur_code *code, size_t first, size_t end) {
-  ur_reg holds = first < end ? code->tests.items[first].holds : ur_do_constant(code, 32, UINT32_MAX);
+  ur_reg holds =
+      first < end ? code->tests.items[first].holds : ur_do_constant(code, 32, UINT32_MAX);
   for (size_t i = first + 1; i < end; i++)
     holds = ur_do(code, UR_DO_AND, holds, code->tests.items[i].holds);
   ur_code_allocated(code, UR_LIST_PUSH(&schedule->stages, (ur_stage){.holds = holds}));
