@@ -413,6 +413,37 @@ TEST(tests_of_random_models_lose_nothing) {
   assert_true(wrong < unwanted / 4);
 }
 
+// The filter's estimate of the share of candidates that pass it.
+static double survivors_of(const example *e) {
+  trial t;
+  ur_diag diag = {0};
+  ur_filter filter;
+  begin_example(&t, e);
+  assert_ok(ur_filter_trace(&filter, &t.problem, &diag), &diag);
+  double survivors = filter.marks.items[filter.marks.count - 1].survivors;
+  ur_filter_release(&filter);
+  end_trial(&t);
+  return survivors;
+}
+
+TEST(rare_chances_are_estimated_within_reason) {
+  // One in 100,000, since retries are far rarer.
+  example draws = {
+      "use java;", "nextInt(100) == 60\nnextInt(1000) == 948", {SEEDS(0, 1 << 26)}, 1, 0, 2, 0};
+  double survivors = survivors_of(&draws);
+  assert_true(survivors > 1e-6 && survivors < 1e-4);
+  // 3 in 1024, although the total's type has 2^32 values.
+  example total = {LCG "int f() { int t = 0; while (next() % 4 == 0) t++; return t; }",
+                   "f() == 4",
+                   {SEEDS(0, 1 << 26)},
+                   1,
+                   0,
+                   5000,
+                   0};
+  survivors = survivors_of(&total);
+  assert_true(survivors > 1e-3 && survivors < 0.05);
+}
+
 // Each example gets one width, in turn, and the widest as well.
 static void kernels_pass_what_the_interpreter_does(void **fixture) {
   setenv("XDG_CACHE_HOME", scratch_file(fixture, "").text, true);
@@ -451,6 +482,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(tests_pass_what_the_interpreter_does),
       cmocka_unit_test(tests_of_random_models_lose_nothing),
+      cmocka_unit_test(rare_chances_are_estimated_within_reason),
       scratch_test(kernels_pass_what_the_interpreter_does),
       scratch_test(kernels_of_random_models_lose_nothing),
   };

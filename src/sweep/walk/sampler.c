@@ -145,11 +145,25 @@ static bool fills_its_range(const ur_sampler *s, ur_term term) {
   return seen.high - seen.low >= (node->range.high - node->range.low) / 4;
 }
 
+static bool is_sparse_integer(const ur_sampler *s, ur_term term) {
+  ur_scalar_kind kind = ur_node_of(s->graph, term)->type.kind;
+  return !ur_is_constant(s->graph, term) && (kind == UR_UNSIGNED || kind == UR_SIGNED) &&
+         !fills_its_range(s, term);
+}
+
+// Facts go no further back than the last term that they can be believed about.
+static bool is_last_full_term(void *context, ur_term term) {
+  const ur_sampler *s = context;
+  const ur_node *node = ur_node_of(s->graph, term);
+  return node->kind == UR_TERM_OP && node->type.kind != UR_BOOL && fills_its_range(s, term) &&
+         (is_sparse_integer(s, node->a) || is_sparse_integer(s, node->b));
+}
+
 // Gives 1 where the facts cannot be believed.
-static ur_status chance_by_facts(double *out, const ur_sampler *s, ur_term holds, ur_diag *diag) {
+static ur_status chance_by_facts(double *out, ur_sampler *s, ur_term holds, ur_diag *diag) {
   const ur_graph *graph = s->graph;
   ur_facts facts = {0};
-  ur_status status = ur_facts_require(&facts, graph, holds, (ur_stop){0}, diag);
+  ur_status status = ur_facts_require(&facts, graph, holds, (ur_stop){is_last_full_term, s}, diag);
   *out = ur_facts_chance(graph, &facts);
   for (size_t i = 0; i < facts.list.count; i++)
     if (!facts.list.items[i].implied && !fills_its_range(s, facts.list.items[i].term))
