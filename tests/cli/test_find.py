@@ -72,16 +72,19 @@ class FindTest(CliTest):
 
     def test_without_a_compiler_it_says_so_once_and_interprets(self):
         self.set_environment(CC="/nonexistent")
-        seed = min(seed for seed in map(seed_giving, range(40000)) if seed >= 0)
-        words = ["find", self.model, "next() < 40000", "--seeds", "0..2^27", "--limit", 1]
+        seeds = sorted(seed for seed in map(seed_giving, range(40000)) if 0 <= seed <= 2**21)
+        words = ["find", self.model, "next() < 40000", "--seeds", "0..2^21"]
         done = self.unroll(*words)
-        self.assertEqual(done.stdout.split()[:2], ["seed", str(seed)])
+        self.assertEqual(
+            done.stdout.split()[: len(seeds) + 2], ["seed", *map(str, seeds), str(len(seeds))]
+        )
         self.assertEqual(done.stderr.count("warning:"), 1)
         self.assertIn("compiler", done.stderr)
 
     def test_a_hopeless_search_is_refused(self):
-        words = ["next() == 1 && next() == 2", "--seeds", "all", "--within", "0..2^32"]
-        self.refused("find", self.model, *words, "--best", "next()", saying="--force", code=3)
+        words = ["next() == 1 && next() == 2", "--seeds", "all", "--within", "0..2^48"]
+        model = self.write("wild.roll", MODEL.replace("s * 1664525", "rotl(s * s, 7)"))
+        self.refused("find", model, *words, "--best", "next()", saying="--force", code=3)
 
     def test_explain(self):
         words = ["roll(6) == 0", "--seeds", "0..255", "--explain"]
