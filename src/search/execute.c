@@ -55,8 +55,6 @@ static double allowance(const execution *e) {
 }
 
 static ur_status scan_with(execution *e, ur_option *option, ur_diag *diag) {
-  if (e->search->journal && !e->scan.journal)
-    UR_TRY(open_journal(e, diag));
   UR_TRY(ur_scan_run(&e->scan, option->method, &option->plan, allowance(e), diag));
   e->outcome->unfinished = e->scan.unfinished;
   option->share = 1;
@@ -98,6 +96,8 @@ static ur_status try_cheapest(execution *e, ur_diag *diag) {
   double seconds = ur_plan_seconds(&option->plan, option->share, e->plans->threads);
   if (!(seconds <= LONGEST_SECONDS) && !e->search->force)
     return ur_refuse_too_long(e->problem, seconds, e->plans->structure[0], diag);
+  if (e->search->journal && !e->scan.journal)
+    UR_TRY(open_journal(e, diag));
   e->tally->result->method = option->method->name;
   e->outcome->all_replayed &= option->method == &ur_method_interpret;
   ur_diag why = {0};

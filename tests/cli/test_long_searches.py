@@ -144,6 +144,8 @@ class LongSearchTest(CliTest):
     def test_a_file_that_is_no_journal_is_untouched(self):
         words = ["find", self.model, "true", "--seeds", "0..9", "--journal", "toy.roll"]
         self.refused(*words, saying="journal")
+        solved = ["crack", "java", "--saw", "12 x nextFloat() > 0.9f"]
+        self.refused(*solved, *words[-2:], saying="journal")
         self.assertEqual((self.folder / "toy.roll").read_text(), MODEL)
 
 
