@@ -1,4 +1,4 @@
-// Ctrl-C asks the work to stop. A second one, or a wait without an answer, ends the process.
+// Ctrl-C asks the work to stop. A wait without an answer ends the process.
 #include <signal.h>
 #include <unistd.h>
 
@@ -9,8 +9,10 @@ enum { GRACE_SECONDS = 2 };
 static volatile sig_atomic_t interrupted;
 
 static void on_signal(int number) {
-  if (interrupted || number == SIGALRM)
+  if (number == SIGALRM)
     _exit(CLI_EXIT_INTERRUPTED);
+  if (interrupted) // `timeout` and its like send the signal twice.
+    return;
   interrupted = 1;
   signal(SIGALRM, on_signal);
   alarm(GRACE_SECONDS);

@@ -86,7 +86,8 @@ class LongSearchTest(CliTest):
     def test_interrupted_json_is_whole(self):
         process = self.start(*self.endless(), "--json")
         text = read_until(process.stdout.fileno(), rb'"after"')
-        process.send_signal(signal.SIGINT)
+        for _ in range(100):
+            process.send_signal(signal.SIGINT)
         answer = json.loads(text + process.communicate(timeout=TIMEOUT)[0])
         self.assertEqual([found["seed"] for found in answer["solutions"]], ["0"])
         self.assertEqual((answer["complete"], answer["error"]["kind"]), (False, "cancelled"))
