@@ -130,41 +130,33 @@ static void put_inputs(uint32_t *registers, const ur_kernel *kernel, const ur_va
   }
 }
 
-typedef struct {
-  ur_status (*report)(void *context, unsigned lane, uint32_t round);
-  void *context;
-  uint32_t *masks;
-  uint64_t *places;
-} finds;
+typedef ur_status reporter(void *context, unsigned lane, uint32_t round);
 
-static ur_status report_finds(const ur_kernel *kernel, const finds *f, unsigned count) {
-  for (unsigned i = 0; i < count; i++) {
-    unsigned first_lane = (unsigned)(f->places[i] % kernel->groups) * kernel->width;
-    uint32_t round = (uint32_t)(f->places[i] / kernel->groups);
-    for (unsigned lane = 0; lane < kernel->width; lane++)
-      if (f->masks[i * kernel->width + lane])
-        UR_TRY(f->report(f->context, first_lane + lane, round));
+static ur_status run_rounds(uint64_t *values, const ur_kernel *kernel, uint32_t *registers,
+                            uint32_t rounds, reporter *report, void *context) {
+  unsigned lanes = ur_kernel_lanes(kernel);
+  uint32_t *finds = registers + (size_t)kernel->input_registers * lanes;
+  ur_kernel_entry *entry = NULL;
+  memcpy(&entry, &kernel->module.entry, sizeof entry);
+  for (uint32_t round = 0; round < rounds;) {
+    uint32_t first = round;
+    uint32_t end = rounds - first > UR_MOST_ROUNDS ? first + UR_MOST_ROUNDS : rounds;
+    unsigned count = entry(registers, kernel->pool, &round, end, finds, values, ur_lanes_call);
+    for (unsigned i = 0; i < count * kernel->width; i++)
+      if (finds[i] != UINT32_MAX)
+        UR_TRY(report(context, finds[i] % lanes, first + finds[i] / lanes));
   }
   return UR_OK;
 }
 
-static ur_status run(uint64_t *values, const ur_kernel *kernel, ur_kernel_call call, finds f) {
-  size_t most_finds = UR_FINDS_A_RUN + kernel->groups;
-  size_t register_words = (size_t)kernel->input_registers * ur_kernel_lanes(kernel);
-  size_t words = register_words + most_finds * (kernel->width + 2);
-  uint32_t *registers = aligned_alloc(64, (words * sizeof *registers + 63) / 64 * 64);
+static ur_status run(uint64_t *values, const ur_kernel *kernel, ur_kernel_call call,
+                     reporter *report, void *context) {
+  size_t vectors = (size_t)kernel->input_registers * kernel->groups + UR_MOST_FINDS;
+  uint32_t *registers = aligned_alloc(64, (vectors * kernel->width + 15) / 16 * 64);
   if (!registers)
     return UR_ERR_MEMORY;
-  f.masks = registers + register_words;
-  f.places = (uint64_t *)(f.masks + most_finds * kernel->width);
   put_inputs(registers, kernel, call.values);
-  ur_kernel_entry *entry = NULL;
-  memcpy(&entry, &kernel->module.entry, sizeof entry);
-  ur_status status = UR_OK;
-  for (uint32_t round = 0; round < call.rounds && status == UR_OK;)
-    status = report_finds(kernel, &f,
-                          entry(registers, kernel->pool, &round, call.rounds, f.masks, f.places,
-                                values, ur_lanes_call));
+  ur_status status = run_rounds(values, kernel, registers, call.rounds, report, context);
   free(registers);
   return status;
 }
@@ -172,11 +164,11 @@ static ur_status run(uint64_t *values, const ur_kernel *kernel, ur_kernel_call c
 ur_status ur_kernel_filter(const ur_kernel *kernel, ur_kernel_call call,
                            ur_status (*hit)(void *context, unsigned lane, uint32_t round),
                            void *context) {
-  return run(NULL, kernel, call, (finds){.report = hit, .context = context});
+  return run(NULL, kernel, call, hit, context);
 }
 
 ur_status ur_kernel_values(uint64_t *values, const ur_kernel *kernel, ur_kernel_call call,
                            ur_status (*miss)(void *context, unsigned lane, uint32_t round),
                            void *context) {
-  return run(values, kernel, call, (finds){.report = miss, .context = context});
+  return run(values, kernel, call, miss, context);
 }

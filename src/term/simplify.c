@@ -52,10 +52,31 @@ static ur_term fold_masked_steps(ur_graph *graph, ur_term a, ur_value mask) {
   return ur_term_with(graph, UR_OP_AND, folded, mask);
 }
 
+// Matches (high << count) | low, where `low` is below 2^count: two fields of one word.
+static bool match_fields(const ur_graph *graph, ur_term term, ur_term *high, ur_term *low,
+                         ur_value *count) {
+  const ur_node *node = ur_node_of(graph, term);
+  ur_term shifted = UR_NO_TERM;
+  for (int side = 0; side < 2 && ur_is_op(graph, term, UR_OP_OR); side++) {
+    *high = side ? node->a : node->b;
+    *low = side ? node->b : node->a;
+    ur_range range = ur_node_of(graph, *low)->range;
+    if (match_with(graph, *high, UR_OP_SHL, &shifted, count) &&
+        ur_range_is_natural(node->type, range) &&
+        ur_from_key(node->type, range.high) >> *count == 0)
+      return true;
+  }
+  return false;
+}
+
 static ur_term rewrite_mask(ur_graph *graph, ur_term a, ur_value mask) {
   ur_node node = node_at(graph, a);
   if (mask == ur_mask(node.type.bits))
     return a;
+  ur_term high, low;
+  ur_value count;
+  if (match_fields(graph, a, &high, &low, &count) && mask >> count == 0)
+    return ur_term_with(graph, UR_OP_AND, low, mask);
   if (!ur_is_power_of_two(mask + 1))
     return UR_NO_TERM;
   if (ur_range_is_natural(node.type, node.range) && ur_from_key(node.type, node.range.high) <= mask)
@@ -99,6 +120,9 @@ static ur_term rewrite_shift(ur_graph *graph, ur_op op, ur_term a, ur_value coun
     return a;
   if (match_with(graph, a, op, &x, &earlier) && earlier + count < type.bits)
     return ur_term_with(graph, op, x, earlier + count);
+  ur_term low;
+  if (op == UR_OP_SHR && match_fields(graph, a, &x, &low, &earlier) && earlier <= count)
+    return ur_term_with(graph, op, x, count);
   if (op == UR_OP_SHR && type.kind == UR_UNSIGNED && count < type.bits &&
       match_with(graph, a, UR_OP_SHL, &x, &earlier) && earlier == count)
     return ur_term_with(graph, UR_OP_AND, x, ur_mask(type.bits - (unsigned)count));

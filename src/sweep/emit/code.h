@@ -15,6 +15,7 @@ typedef struct {
   uint32_t loop;         // As in ur_node.
   uint32_t first, count; // In `operands`.
   uint64_t immediate;
+  bool is_narrow; // Known to hold a whole value in each lane of 32 bits.
 } ur_instruction;
 
 // An input register that goes on to `next` after each round.

@@ -70,7 +70,27 @@ static const char helpers[] =
     "U b=SHUFFLE(even,odd,LAST_PAIRS);"
     "__builtin_memcpy(to,&a,4*N);__builtin_memcpy(to+N/2,&b,4*N);}\n";
 
+// Packing goes by eight lanes at a time, at any width. `orders` has, for each mask, a byte for each
+// lane that it keeps.
+static const char packing[] =
+    "#if N>=8\n"
+    "VECTOR(unsigned,E,8) VECTOR(float,EF,8)\n"
+    "#define EIGHT(a,i) ((union{U all;E part[N/8];}){a}).part[i]\n"
+    "#ifdef __AVX2__\n"
+    "#define BITS(a) __builtin_ia32_movmskps256((EF)a)\n"
+    "#define ORDER(bytes) ({E r;__asm__(\"vpmovzxbd %1,%0\":\"=x\"(r):\"m\"(bytes));r;})\n"
+    "#define PERMUTE(a,by) ({E r;__asm__(\"vpermd %1,%2,%0\":\"=x\"(r):\"x\"(a),\"x\"(by));r;})\n"
+    "#else\n"
+    "#define BITS(a) ({unsigned r=0;for(int i=0;i<8;i++)r|=a[i]>>31<<i;r;})\n"
+    "#define ORDER(bytes) ({E r;for(int i=0;i<8;i++)r[i]=bytes>>8*i&7;r;})\n"
+    "#define PERMUTE(a,by) ({E r;for(int i=0;i<8;i++)r[i]=a[by[i]];r;})\n"
+    "#endif\n"
+    "#define PACK(queue,a,i) {E all=EIGHT(a,i),packed=PERMUTE(all,order);"
+    "__builtin_memcpy((char*)queue+4*waiting,&packed,32);}\n"
+    "#endif\n";
+
 // Shuffles: which of two registers' 2n words goes to word i.
+static unsigned in_order(unsigned i, unsigned n) { return i % n; }
 static unsigned alternate(unsigned i, unsigned n) { return i + i % 2 * n; }
 static unsigned evens_twice(unsigned i, unsigned n) { return i % n & ~1U; }
 static unsigned odds_twice(unsigned i, unsigned n) { return i % n | 1; }
@@ -83,10 +103,10 @@ static void print_lists(ur_buf *out, unsigned lanes) {
   static const struct {
     const char *name;
     unsigned (*source)(unsigned i, unsigned n);
-  } shuffles[] = {{"ALTERNATE", alternate},   {"EVENS_TWICE", evens_twice},
-                  {"ODDS_TWICE", odds_twice}, {"EVENS_FIRST", evens_first},
-                  {"ZIPPED", zipped},         {"FIRST_PAIRS", first_pairs},
-                  {"LAST_PAIRS", last_pairs}};
+  } shuffles[] = {{"IN_ORDER", in_order},       {"ALTERNATE", alternate},
+                  {"EVENS_TWICE", evens_twice}, {"ODDS_TWICE", odds_twice},
+                  {"EVENS_FIRST", evens_first}, {"ZIPPED", zipped},
+                  {"FIRST_PAIRS", first_pairs}, {"LAST_PAIRS", last_pairs}};
   for (size_t s = 0; s < UR_COUNT_OF(shuffles); s++) {
     ur_buf_printf(out, "#define %s ", shuffles[s].name);
     for (unsigned i = 0; i < lanes; i++)
@@ -110,6 +130,7 @@ void ur_prelude_print(ur_buf *out, unsigned lanes) {
   ur_buf_printf(out, "#define N %u\n%s%s", lanes, types, targets);
   print_lists(out, lanes);
   ur_buf_puts(out, helpers);
+  ur_buf_puts(out, packing);
   print_macros(out, "#if defined X86", 0);
   print_macros(out, "#elif defined NEON", 1);
   print_macros(out, "#else", 2);

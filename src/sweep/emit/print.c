@@ -5,6 +5,11 @@
 #include "sweep/emit/prelude.h"
 #include "sweep/emit/printer.h"
 
+// In vectors. A round adds at most one for each of up to 16 groups.
+enum { ENOUGH_FINDS = UR_MOST_FINDS - 16, FULL_QUEUE = 64, QUEUE_ROOM = FULL_QUEUE + 16 + 1 };
+
+static bool packs(const ur_printer *p) { return p->schedule->handover == UR_PACKED; }
+
 static uint64_t input_number(const ur_printer *p, const ur_walker *walker) {
   return ur_instruction_of(p->code, walker->input)->immediate;
 }
@@ -80,11 +85,44 @@ static void print_gate(ur_printer *p) {
   ur_buf_puts(p->out, "),0))");
 }
 
+// Appends the lanes that pass the first stage to the `kept` arrays, and their numbers to `ids`.
+static void print_packing(ur_printer *p) {
+  ur_code *code = p->code;
+  size_t orders = code->pool.count;
+  for (unsigned mask = 0; mask < 256; mask++) {
+    uint64_t order = 0;
+    for (unsigned lane = 8; lane-- > 0;)
+      order = mask >> lane & 1 ? order << 8 | lane : order;
+    ur_code_allocated(code, UR_LIST_PUSH(&code->pool, order));
+  }
+  for (p->group = 0; p->group < p->schedule->groups; p->group++) {
+    for (unsigned part = 0; part < code->lanes / 8; part++) {
+      ur_print_name(p, "{E mask=EIGHT(", p->schedule->stages.items[0].holds, "");
+      ur_buf_printf(p->out,
+                    ",%u);u64 bits=(unsigned)BITS(mask);E order=ORDER(pool[%zu+bits]);"
+                    "PACK(ids,id,%u)\n",
+                    part, orders, part);
+      for (ur_reg reg = 1; reg < code->instructions.count; reg++)
+        if (p->kept[reg]) {
+          ur_buf_printf(p->out, "PACK(kept%u,", reg);
+          ur_print_name(p, "", reg, "");
+          ur_buf_printf(p->out, ",%u)\n", part);
+        }
+      ur_buf_puts(p->out, "waiting+=__builtin_popcountll(bits);}\n");
+    }
+    ur_buf_puts(p->out, "id+=N;\n");
+  }
+}
+
 static void print_stages(ur_printer *p) {
   const ur_reg *value = p->code->value;
-  ur_buf_puts(p->out, "for(unsigned g=0;g<G;g++){U live=~(U){0},lost={0};unsigned turns=0;\n");
+  p->block = &p->schedule->blocks.items[p->schedule->blocks.count - 1];
+  ur_buf_puts(p->out, packs(p) ? "for(unsigned g=0;g*N<waiting;g++){"
+                                 "U live=(U)((I){IN_ORDER}<(int)(waiting-g*N));"
+                               : "for(unsigned g=0;g<G;g++){U live=~(U){0};");
+  ur_buf_puts(p->out, "U lost={0};unsigned turns=0;\n");
   uint32_t first = p->block->first;
-  for (size_t i = 0; i < p->schedule->stages.count; i++) {
+  for (size_t i = packs(p); i < p->schedule->stages.count; i++) {
     const ur_stage *stage = &p->schedule->stages.items[i];
     ur_print_places(p, first, stage->end);
     first = stage->end;
@@ -95,17 +133,18 @@ static void print_stages(ur_printer *p) {
     ur_print_name(p, value[0] ? "live=lost|~" : "live=lost|live&", stage->holds,
                   ";if(!ANY(live))continue;\n");
   }
-  ur_buf_printf(p->out,
-                "masks[found]=live;places[found++]=(u64)round*G+g;"
-                "if(found>=%d)rounds=round+1;}\n",
-                UR_FINDS_A_RUN);
+  if (packs(p))
+    ur_buf_puts(p->out, "finds[found++]=~live|ids[g];}\n");
+  else
+    ur_buf_printf(p->out,
+                  "finds[found++]=~live|((U){IN_ORDER}+((round-*next_round)*G+g)*N);"
+                  "if(found>=%d)rounds=round+1;}\n",
+                  ENOUGH_FINDS);
 }
 
-static void print_round(ur_printer *p) {
+static void print_later_blocks(ur_printer *p) {
   const ur_schedule *schedule = p->schedule;
-  p->block = schedule->blocks.items;
-  ur_print_places(p, p->block->first, p->block->end);
-  if (schedule->gated)
+  if (schedule->handover == UR_GATED)
     print_gate(p);
   ur_buf_puts(p->out, "{\n");
   print_keeping(p);
@@ -117,6 +156,12 @@ static void print_round(ur_printer *p) {
   }
   print_stages(p);
   ur_buf_puts(p->out, "}\n");
+}
+
+static void print_round(ur_printer *p) {
+  p->block = p->schedule->blocks.items;
+  ur_print_places(p, p->block->first, p->block->end);
+  (packs(p) ? print_packing : print_later_blocks)(p);
   each_walker(p, hold_next);
   each_walker(p, take_next);
 }
@@ -124,10 +169,18 @@ static void print_round(ur_printer *p) {
 static void print_body(ur_printer *p, bool *marks) {
   print_initial_values(p, marks);
   each_walker(p, load_walker);
-  ur_buf_puts(p->out, "for(;round<rounds;round++){\n");
+  if (packs(p))
+    ur_buf_printf(p->out,
+                  "U ids[%d],id={IN_ORDER};u64 waiting=0;\n"
+                  "for(;round<rounds&&waiting<%d*N;round++){\n",
+                  QUEUE_ROOM, FULL_QUEUE);
+  else
+    ur_buf_puts(p->out, "for(;round<rounds;round++){\n");
   print_round(p);
   ur_buf_puts(p->out, "}\n");
   each_walker(p, save_walker);
+  if (packs(p))
+    print_stages(p);
   ur_buf_puts(p->out, "*next_round=round;return found;}\n");
 }
 
@@ -138,7 +191,7 @@ static void print_head(ur_printer *p) {
   ur_buf_printf(p->out,
                 "#define G %u\n"
                 "unsigned ur_kernel_entry(U*registers,const u64*pool,unsigned*next_round,"
-                "unsigned rounds,U*masks,u64*places,u64*values,void(*call)(u64,U*,unsigned)){\n"
+                "unsigned rounds,U*finds,u64*values,void(*call)(u64,U*,unsigned)){\n"
                 "unsigned round=*next_round,found=0;\n",
                 p->schedule->groups);
   p->block = NULL;
@@ -147,7 +200,7 @@ static void print_head(ur_printer *p) {
   ur_code_mark_operands(p->named, code);
   for (ur_reg reg = 1; reg < code->instructions.count; reg++) {
     if (p->kept[reg])
-      ur_buf_printf(p->out, "U kept%u[G];\n", reg);
+      ur_buf_printf(p->out, "U kept%u[%u];\n", reg, packs(p) ? QUEUE_ROOM : p->schedule->groups);
     if (p->named[reg])
       ur_print_instruction(p, reg);
   }

@@ -136,29 +136,36 @@ static bool print_column(ur_printer *p, const ur_chain *chain, uint32_t offset, 
   return true;
 }
 
-// For one group. `columns` has, for each instruction, a bit for each operand that print_column
-// took.
+// `columns` has a bit for each operand that print_column took.
+static void print_link(ur_printer *p, const ur_chain *chain, uint32_t offset, unsigned columns) {
+  ur_reg reg = in_turn(p, chain, 0, offset);
+  const ur_instruction *instruction = ur_instruction_of(p->code, reg);
+  ur_print_name(p, "U ", reg, "=");
+  ur_buf_printf(p->out, "%s(", ur_primitive_name(instruction->primitive));
+  for (uint32_t i = 0; i < instruction->count; i++) {
+    uint32_t carried = carried_offset(p, chain, offset, i);
+    if (columns >> i & 1)
+      ur_buf_printf(p->out, "c%u_%u,", offset, i);
+    else if (carried < chain->period)
+      ur_print_name(p, "", in_turn(p, chain, chain->turns - 1, carried), ",");
+    else
+      ur_print_name(p, "", ur_operand_of(p->code, reg, i), ",");
+  }
+  close_primitive(p, instruction);
+}
+
+// Two groups at a time: that needs few spare registers, and measures faster than one or all.
 static void print_chain_turn(ur_printer *p, const ur_chain *chain, const uint8_t *columns) {
-  for (uint32_t offset = 0; offset < chain->period; offset++) {
-    ur_reg reg = in_turn(p, chain, 0, offset);
-    const ur_instruction *instruction = ur_instruction_of(p->code, reg);
-    ur_print_name(p, "U ", reg, "=");
-    ur_buf_printf(p->out, "%s(", ur_primitive_name(instruction->primitive));
-    for (uint32_t i = 0; i < instruction->count; i++) {
-      uint32_t carried = carried_offset(p, chain, offset, i);
-      if (columns[offset] >> i & 1)
-        ur_buf_printf(p->out, "c%u_%u,", offset, i);
-      else if (carried < chain->period)
-        ur_print_name(p, "", in_turn(p, chain, chain->turns - 1, carried), ",");
-      else
-        ur_print_name(p, "", ur_operand_of(p->code, reg, i), ",");
+  unsigned copies = ur_printer_copies(p);
+  for (unsigned pair = 0; pair < copies; pair += 2)
+    for (uint32_t offset = 0; offset < chain->period; offset++)
+      for (p->group = pair; p->group < pair + 2 && p->group < copies; p->group++)
+        print_link(p, chain, offset, columns[offset]);
+  for (p->group = 0; p->group < copies; p->group++)
+    for (uint32_t offset = 0; offset < chain->period; offset++) {
+      ur_print_name(p, "", in_turn(p, chain, chain->turns - 1, offset), "=");
+      ur_print_name(p, "", in_turn(p, chain, 0, offset), ";\n");
     }
-    close_primitive(p, instruction);
-  }
-  for (uint32_t offset = 0; offset < chain->period; offset++) {
-    ur_print_name(p, "", in_turn(p, chain, chain->turns - 1, offset), "=");
-    ur_print_name(p, "", in_turn(p, chain, 0, offset), ";\n");
-  }
 }
 
 static void print_chain_start(ur_printer *p, const ur_chain *chain) {
@@ -182,8 +189,7 @@ static void print_chain(ur_printer *p, const ur_chain *chain) {
   for (uint32_t offset = 0; offset < chain->period; offset++)
     for (uint32_t i = 0; i < ur_instruction_of(p->code, in_turn(p, chain, 0, offset))->count; i++)
       columns[offset] |= print_column(p, chain, offset, i) << i;
-  for (p->group = 0; p->group < ur_printer_copies(p); p->group++)
-    print_chain_turn(p, chain, columns);
+  print_chain_turn(p, chain, columns);
   ur_buf_puts(p->out, "}\n");
 }
 

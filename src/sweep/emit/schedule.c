@@ -6,7 +6,7 @@
 #define OPERATIONS_A_CYCLE 3.5
 #define HIDDEN_CYCLES 16.0
 
-enum { MOST_GROUPS = 16, MOST_INTERLEAVED_STATEMENTS = 480, SMALLEST_ROUND = 40 };
+enum { MOST_GROUPS = 16, MOST_INTERLEAVED_STATEMENTS = 480, SMALLEST_ROUND = 40, MOST_PACKED = 4 };
 
 static uint32_t order_end(const ur_schedule *s) { return (uint32_t)s->order.count; }
 
@@ -112,7 +112,8 @@ static void interleave_first_stage(ur_schedule *s, ur_code *code) {
         more * end <= MOST_INTERLEAVED_STATEMENTS)
       s->groups = more;
   s->blocks.items[0].end = end;
-  s->gated = !code->value[0];
+  if (!code->value[0] && s->handover != UR_PACKED)
+    s->handover = UR_GATED;
 }
 
 static size_t count_statements(const ur_schedule *s, const ur_code *code) {
@@ -137,9 +138,35 @@ static void make_blocks(ur_schedule *s, ur_code *code) {
   s->statements = count_statements(s, code);
 }
 
-ur_status ur_schedule_make(ur_schedule *out, ur_code *code, ur_diag *diag) {
+static bool is_in_first_block(const ur_schedule *s, const ur_code *code, ur_reg reg) {
+  const ur_instruction *instruction = ur_instruction_of(code, reg);
+  return instruction->varies && !instruction->loop && s->place[reg] < s->blocks.items[0].end;
+}
+
+// Whether the later stages read only a few registers of the first, with a value in each lane.
+static bool can_pack(const ur_schedule *s, ur_code *code) {
+  bool *read = calloc(code->instructions.count, sizeof *read);
+  if (!read)
+    return ur_code_allocated(code, false);
+  for (size_t i = 1; i < s->stages.count; i++)
+    read[s->stages.items[i].holds] = true;
+  size_t count = 0;
+  for (ur_reg reg = (ur_reg)code->instructions.count - 1; reg > 0; reg--) {
+    const ur_instruction *instruction = ur_instruction_of(code, reg);
+    if (read[reg] && is_in_first_block(s, code, reg))
+      count += instruction->is_narrow ? 1 : MOST_PACKED + 1;
+    else
+      for (uint32_t i = 0; read[reg] && i < instruction->count; i++)
+        read[ur_operand_of(code, reg, i)] = true;
+  }
+  free(read);
+  return count <= MOST_PACKED && s->blocks.items[0].end == s->stages.items[0].end &&
+         s->blocks.count == 2 && !first_stage_has_loop(s, code);
+}
+
+static ur_status make(ur_schedule *out, ur_code *code, bool may_pack, ur_diag *diag) {
   *out = (ur_schedule){.groups = 1};
-  out->cost = ur_stages_choose(out, code);
+  out->cost = ur_stages_choose(out, code, may_pack);
   UR_TRY(ur_code_check(code, diag));
   out->place = calloc(code->instructions.count, sizeof *out->place);
   out->needed = calloc(code->instructions.count, sizeof *out->needed);
@@ -150,6 +177,15 @@ ur_status ur_schedule_make(ur_schedule *out, ur_code *code, ur_diag *diag) {
   ur_chains_find(out, code);
   make_blocks(out, code);
   return ur_code_check(code, diag);
+}
+
+ur_status ur_schedule_make(ur_schedule *out, ur_code *code, ur_diag *diag) {
+  bool has_permute = code->lanes >= 8;
+  UR_TRY(make(out, code, has_permute, diag));
+  if (out->handover != UR_PACKED || can_pack(out, code))
+    return UR_OK;
+  ur_schedule_release(out);
+  return make(out, code, false, diag);
 }
 
 void ur_schedule_release(ur_schedule *schedule) {

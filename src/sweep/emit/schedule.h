@@ -25,6 +25,14 @@ typedef struct {
   ur_reg holds; // The lanes that pass all its tests.
 } ur_stage;
 
+// How lanes get from the first block to the rest.
+typedef enum {
+  UR_ALL_GO_ON,
+  // In these two, the first block has the first stage.
+  UR_GATED,  // A round ends there if no lane passes.
+  UR_PACKED, // The lanes that pass join a queue, which the last block takes when it is full.
+} ur_handover;
+
 typedef struct {
   unsigned groups;
   // What a round runs, but for inputs and the bodies of loops. Chains, blocks and stages count
@@ -35,8 +43,8 @@ typedef struct {
   UR_LIST(ur_chain) chains;
   UR_LIST(ur_block) blocks; // The first is interleaved, and has the walkers' steps.
   UR_LIST(ur_stage) stages;
-  bool gated;  // The first block has the first stage, and a round ends there if no lane passes.
-  double cost; // For one group, in simple operations.
+  ur_handover handover;
+  double cost;       // For one group, in simple operations.
   size_t statements; // Roughly, in the source.
 } ur_schedule;
 
@@ -44,8 +52,9 @@ typedef struct {
 ur_status ur_schedule_make(ur_schedule *out, ur_code *code, ur_diag *diag);
 void ur_schedule_release(ur_schedule *schedule);
 
-// Joins the tests into stages, whose `end` is left 0. Gives the cost of one group.
-double ur_stages_choose(ur_schedule *schedule, ur_code *code);
+// Joins the tests into stages, whose `end` is left 0, and sets `handover` to UR_PACKED if that is
+// allowed and pays. Gives the cost of one group.
+double ur_stages_choose(ur_schedule *schedule, ur_code *code, bool may_pack);
 
 // Finds the chains, once the order and the stages are set.
 void ur_chains_find(ur_schedule *schedule, ur_code *code);

@@ -220,9 +220,14 @@ static void select_all(selector *s, const ur_kernel_spec *spec) {
   for (size_t i = 0; i < spec->test_count; i++)
     s->needed[spec->tests[i].holds] = true;
   ur_demand_terms(s->needed, s->graph, &spec->value, 1);
-  for (ur_term term = 1; term < s->graph->nodes.count && s->code->status == UR_OK; term++)
-    if (s->needed[term])
-      s->parts[term] = select_term(s, term);
+  for (ur_term term = 1; term < s->graph->nodes.count && s->code->status == UR_OK; term++) {
+    if (!s->needed[term])
+      continue;
+    const ur_node *node = ur_node_of(s->graph, term);
+    s->parts[term] = select_term(s, term);
+    if (node->kind != UR_TERM_TABLE && node->type.bits <= 32)
+      s->code->instructions.items[s->parts[term].at[0]].is_narrow = true;
+  }
   for (size_t i = 0; i < spec->input_count; i++)
     record_walkers(s, &spec->inputs[i]);
   for (size_t i = 0; i < spec->test_count; i++) {

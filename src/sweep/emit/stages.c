@@ -8,14 +8,16 @@
 #define BRANCH_COST 3.0
 #define MISPREDICTION_COST 70.0
 #define REPORT_COST 100.0
+#define PACK_COST_A_LANE 1.5
 // A guess at the turns that a loop takes until its last lane has left.
 #define LOOP_TURNS 6.0
 
 // The point after some number of tests.
 typedef struct {
-  double work;  // All before it.
-  double reach; // The chance that a group has a lane left there.
-  double rest;  // The least cost from there on, if a stage starts there,
+  double work;   // All before it.
+  double chance; // That a lane gets there.
+  double reach;  // The chance that a group has a lane left there.
+  double rest;   // The least cost from there on, if a stage starts there,
   size_t stage_end;
 } point;
 
@@ -37,21 +39,24 @@ static double added_work(const ur_code *code, bool *marked, bool *counted, ur_re
 static double measure(point *points, const ur_code *code, bool *marked, bool *counted) {
   for (size_t i = 0; i < code->walkers.count; i++)
     marked[code->walkers.items[i].next] = true;
-  points[0] = (point){added_work(code, marked, counted, 0), .reach = 1};
+  points[0] = (point){added_work(code, marked, counted, 0), .chance = 1};
   double chance = 1;
   for (size_t i = 0; i < code->tests.count; i++) {
     chance *= fmin(fmax(code->tests.items[i].chance, 0), 1);
     points[i + 1].work =
         points[i].work + 1 + added_work(code, marked, counted, code->tests.items[i].holds);
-    points[i + 1].reach = 1 - pow(1 - chance, code->lanes);
+    points[i + 1].chance = chance;
   }
   marked[code->value[0]] = true;
   return added_work(code, marked, counted, code->value[1]);
 }
 
-static void find_cheapest(point *points, size_t count) {
+// From point `first` on, for a group whose lanes have all got there.
+static double find_cheapest(point *points, size_t first, size_t count, unsigned lanes) {
+  for (size_t i = first; i <= count; i++)
+    points[i].reach = 1 - pow(1 - points[i].chance / points[first].chance, lanes);
   points[count].rest = points[count].reach * REPORT_COST;
-  for (size_t start = count; start-- > 0;) {
+  for (size_t start = count; start-- > first;) {
     point *from = &points[start];
     from->rest = INFINITY;
     for (size_t end = start + 1; end <= count; end++) {
@@ -66,6 +71,22 @@ static void find_cheapest(point *points, size_t count) {
       }
     }
   }
+  return points[first].rest;
+}
+
+// The number of tests after which to pack the lanes that are left, or 0 if branches cost less.
+static size_t find_packing(double *least, point *points, const ur_code *code) {
+  size_t count = code->tests.count, best = 0;
+  *least = points[0].work + find_cheapest(points, 0, count, code->lanes);
+  for (size_t i = 1; i < count && points[i].chance > 0; i++) {
+    double cost = points[i].work + PACK_COST_A_LANE * code->lanes +
+                  points[i].chance * find_cheapest(points, i, count, code->lanes);
+    if (cost < *least) {
+      *least = cost;
+      best = i;
+    }
+  }
+  return best;
 }
 
 static void add_stage(ur_schedule *schedule, ur_code *code, size_t first, size_t end) {
@@ -76,23 +97,30 @@ static void add_stage(ur_schedule *schedule, ur_code *code, size_t first, size_t
   ur_code_allocated(code, UR_LIST_PUSH(&schedule->stages, (ur_stage){.holds = holds}));
 }
 
-static double choose(ur_schedule *schedule, ur_code *code, point *points, bool *marks) {
+static double choose(ur_schedule *schedule, ur_code *code, point *points, bool *marks,
+                     bool may_pack) {
   size_t count = code->tests.count;
   double value_work = measure(points, code, marks, marks + code->instructions.count);
   if (code->value[0] || count == 0) {
     add_stage(schedule, code, 0, count);
     return points[count].work + value_work + (code->value[0] ? 4 * BRANCH_COST : REPORT_COST);
   }
-  find_cheapest(points, count);
-  for (size_t start = 0; start < count; start = points[start].stage_end)
+  double cost = 0;
+  size_t first = may_pack ? find_packing(&cost, points, code) : 0;
+  double rest = find_cheapest(points, first, count, code->lanes);
+  if (first) {
+    schedule->handover = UR_PACKED;
+    add_stage(schedule, code, 0, first);
+  }
+  for (size_t start = first; start < count; start = points[start].stage_end)
     add_stage(schedule, code, start, points[start].stage_end);
-  return points[0].work + points[0].rest;
+  return first ? cost : points[0].work + rest;
 }
 
-double ur_stages_choose(ur_schedule *schedule, ur_code *code) {
+double ur_stages_choose(ur_schedule *schedule, ur_code *code, bool may_pack) {
   point *points = calloc(code->tests.count + 1, sizeof *points);
   bool *marks = calloc(2, code->instructions.count);
-  double cost = points && marks ? choose(schedule, code, points, marks) : 0;
+  double cost = points && marks ? choose(schedule, code, points, marks, may_pack) : 0;
   ur_code_allocated(code, points && marks);
   free(points);
   free(marks);

@@ -20,7 +20,7 @@ static const double FEW_SURVIVORS = 0x1p-20;
 // One conjunct of a need.
 typedef struct {
   ur_need need;
-  double rank; // Work for each candidate that it rules out.
+  double rank; // Work for each bit that it tells: a vector goes on until all its lanes fail.
 } part;
 
 typedef struct {
@@ -138,7 +138,7 @@ static ur_status sort_parts(builder *b) {
     double work;
     UR_TRY(ur_sampler_estimate(&estimate, &b->sampler, p->need.holds, b->samples, b->diag));
     UR_TRY(work_with(&work, b, with_escapes(b, p->need)));
-    p->rank = estimate.chance < 1 ? (work - done) / (1 - estimate.chance) : INFINITY;
+    p->rank = estimate.chance < 1 ? (work - done) / -log(estimate.chance) : INFINITY;
   }
   qsort(b->parts.items, b->parts.count, sizeof(part), compare_parts);
   return UR_OK;
