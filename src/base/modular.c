@@ -67,7 +67,25 @@ bool ur_mod_inverse(ur_u128 *out, ur_u128 a, ur_u128 m) {
   return true;
 }
 
+// The power modulo 2^64, without a branch on the bits of `times`.
+static ur_affine wrapping_power(uint64_t multiplier, uint64_t increment, uint64_t times) {
+  uint64_t product = 1, sum = 0;
+  for (; times; times >>= 1) {
+    uint64_t taken = -(times & 1);
+    uint64_t factor = ((multiplier - 1) & taken) + 1;
+    product *= factor;
+    sum = sum * factor + (increment & taken);
+    increment *= multiplier + 1;
+    multiplier *= multiplier;
+  }
+  return (ur_affine){product, sum};
+}
+
 ur_affine ur_affine_power(ur_affine map, ur_u128 times, ur_u128 m) {
+  if (ur_is_power_of_two(m) && ((m - 1) | times) <= UINT64_MAX) {
+    map = wrapping_power((uint64_t)map.multiplier, (uint64_t)map.increment, (uint64_t)times);
+    return (ur_affine){map.multiplier & (m - 1), map.increment & (m - 1)};
+  }
   ur_affine power = {ur_mod(1, m), 0};
   for (; times; times >>= 1) {
     if (times & 1)

@@ -269,10 +269,11 @@ ur_number_text ur_integer_format(ur_integer number, unsigned radix) {
   static const char *const prefixes[] = {[2] = "0b", [8] = "0o", [10] = "", [16] = "0x"};
   char digits[128];
   size_t start = sizeof digits;
-  do {
+  for (; number.magnitude > (radix == 10 ? UINT64_MAX : 0); number.magnitude /= radix)
     digits[--start] = "0123456789abcdef"[number.magnitude % radix];
-    number.magnitude /= radix;
-  } while (number.magnitude);
+  // Dividing one word by a constant is many times faster.
+  for (uint64_t rest = (uint64_t)number.magnitude; rest || start == sizeof digits; rest /= 10)
+    digits[--start] = (char)('0' + rest % 10);
   ur_number_text out = {"-"};
   char *at = stpcpy(out.text + number.negative, prefixes[radix]);
   memcpy(at, digits + start, sizeof digits - start);

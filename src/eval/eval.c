@@ -5,7 +5,13 @@
 // Keeps a handler's registers and stack out of the dispatch that every node goes through.
 #define HANDLER __attribute__((noinline)) static
 
-static ur_value operate(ur_run *run, const ur_expr *expr);
+// Each operation has its own handler, so that one jump reaches code with no further choice in it.
+#define DECLARE(name, symbol, operands)                                                            \
+  HANDLER ur_value do_##name(ur_run *run, const ur_expr *expr);
+UR_OPS(DECLARE)
+#define NAME(name, symbol, operands) do_##name,
+static ur_value (*const operations[])(ur_run *, const ur_expr *) = {UR_OPS(NAME)};
+
 static ur_value dispatch(ur_run *run, const ur_expr *expr);
 static const ur_stmt *execute(ur_run *run, const ur_stmt *stmt);
 
@@ -13,11 +19,13 @@ static const ur_stmt *execute(ur_run *run, const ur_stmt *stmt);
 static const ur_stmt stopped = {0};
 
 INLINE ur_value evaluate(ur_run *run, const ur_expr *expr) {
+  if (expr->kind == UR_EXPR_OP)
+    return operations[expr->op](run, expr);
   if (expr->kind == UR_EXPR_CONSTANT)
     return expr->value;
   if (expr->kind == UR_EXPR_VARIABLE && expr->type->kind == UR_TYPE_SCALAR)
     return run->cells[expr->variable->address];
-  return expr->kind == UR_EXPR_OP ? operate(run, expr) : dispatch(run, expr);
+  return dispatch(run, expr);
 }
 
 INLINE bool take_step(ur_run *run, const ur_span *at) {
@@ -148,16 +156,22 @@ HANDLER ur_value call(ur_run *run, const ur_expr *expr) {
 
 // Expressions
 
-HANDLER ur_value operate(ur_run *run, const ur_expr *expr) {
+INLINE ur_value operate(ur_run *run, const ur_expr *expr, ur_op op, unsigned operands) {
   ur_value a = evaluate(run, expr->a);
-  ur_value b = expr->b ? evaluate(run, expr->b) : 0;
+  ur_value b = operands == 2 ? evaluate(run, expr->b) : 0;
   ur_scalar type = expr->a->type->scalar;
-  if ((expr->op == UR_OP_DIV || expr->op == UR_OP_REM) && b == 0 && type.kind != UR_FLOAT) {
+  if ((op == UR_OP_DIV || op == UR_OP_REM) && b == 0 && type.kind != UR_FLOAT) {
     ur_stop_division(run, expr, a);
     return 0;
   }
-  return ur_op_eval_inline(expr->op, type, expr->type->scalar, a, b);
+  return ur_op_eval_inline(op, type, expr->type->scalar, a, b);
 }
+
+#define DEFINE(name, symbol, operands)                                                             \
+  HANDLER ur_value do_##name(ur_run *run, const ur_expr *expr) {                                   \
+    return operate(run, expr, UR_OP_##name, operands);                                             \
+  }
+UR_OPS(DEFINE)
 
 HANDLER ur_value choose(ur_run *run, const ur_expr *expr) {
   return evaluate(run, expr->a) ? evaluate(run, expr->b) : evaluate(run, expr->c);
@@ -188,7 +202,7 @@ static ur_value dispatch(ur_run *run, const ur_expr *expr) {
   case UR_EXPR_FIELD: return load(run, expr);
   case UR_EXPR_LENGTH:
     return run->cells[expr->variable->address + 1] & ur_mask(expr->type->scalar.bits);
-  case UR_EXPR_OP: return operate(run, expr);
+  case UR_EXPR_OP: return operations[expr->op](run, expr);
   case UR_EXPR_CHOICE: return choose(run, expr);
   case UR_EXPR_SEQUENCE: return sequence(run, expr);
   case UR_EXPR_ASSIGN: return assign(run, expr);
