@@ -13,6 +13,9 @@ enum {
   SAMPLE_BUDGET = 20000,
   MOST_KNOWN = 256,
   TERM_LIMIT = 1 << 20,
+  // A larger state is slow to seed, and each turn of a loop that draws from it is slow to trace.
+  MOST_SMALL_CELLS = 64,
+  FEW_SAMPLES = 4,
 };
 
 // What is known of entries that are alike.
@@ -27,9 +30,20 @@ typedef struct {
   ur_graph graph;
   ur_tracer tracer;
   UR_LIST(ur_term) before;
+  const ur_expr *traced; // The last, which the next entry usually shares,
+  ur_term value;         // and what it gave.
   UR_LIST(kind) kinds;
   UR_LIST(uint32_t) kind_of; // For each entry measured.
 } meter;
+
+static bool has_large_state(const meter *m) {
+  return m->problem->start->program->state_end > MOST_SMALL_CELLS;
+}
+
+static ur_fork_choice keep_loops(void *context, const ur_fork *fork) {
+  (void)context;
+  return fork->repeats ? UR_FORK_KEEP_LOOP : UR_FORK_MERGE;
+}
 
 // Any state, any globals: what is proved from here holds wherever the entry stands.
 static ur_status make_unknown_cells(meter *m, ur_diag *diag) {
@@ -38,6 +52,7 @@ static ur_status make_unknown_cells(meter *m, ur_diag *diag) {
   m->graph.limit = TERM_LIMIT;
   UR_TRY(ur_tracer_init(&m->tracer, &m->graph, program, m->problem->start->cells, diag));
   m->tracer.host = m->problem->host;
+  m->tracer.choose = has_large_state(m) ? keep_loops : NULL;
   ur_tracer_forget(&m->tracer);
   for (size_t i = 0; i < m->problem->space->axes.count; i++) {
     const ur_axis *axis = &m->problem->space->axes.items[i];
@@ -51,14 +66,22 @@ static ur_status make_unknown_cells(meter *m, ur_diag *diag) {
   return UR_OK;
 }
 
-static ur_status trace_kind(kind *k, meter *m, ur_diag *diag) {
-  ur_graph *graph = &m->graph;
+static ur_status trace_value(meter *m, const ur_expr *expr, ur_diag *diag) {
+  if (expr == m->traced)
+    return UR_OK;
+  m->traced = NULL;
   for (uint32_t i = 0; i < m->before.count; i++)
     ur_tracer_set_cell(&m->tracer, i, m->before.items[i]);
   m->tracer.stopped = UR_FALSE;
-  ur_term value = UR_NO_TERM;
-  UR_TRY(ur_trace(&value, &m->tracer, k->entry->expr, diag));
-  ur_term fits = ur_entry_condition(graph, k->entry, value);
+  UR_TRY(ur_trace(&m->value, &m->tracer, expr, diag));
+  m->traced = expr;
+  return UR_OK;
+}
+
+static ur_status trace_kind(kind *k, meter *m, ur_diag *diag) {
+  ur_graph *graph = &m->graph;
+  UR_TRY(trace_value(m, k->entry->expr, diag));
+  ur_term fits = ur_entry_condition(graph, k->entry, m->value);
   UR_TRY(ur_graph_check(graph, diag));
   ur_facts facts = {0};
   ur_status status = ur_facts_require(&facts, graph, fits, (ur_stop){0}, diag);
@@ -106,7 +129,7 @@ static void sample(meter *m, ur_machine *machine, const ur_value *candidate, siz
   }
 }
 
-static ur_status take_samples(meter *m, ur_diag *diag) {
+static ur_status take_samples(meter *m, size_t most, ur_diag *diag) {
   const ur_space *space = m->problem->space;
   size_t count = m->kind_of.count < SAMPLED_ENTRIES ? m->kind_of.count : SAMPLED_ENTRIES;
   size_t samples = count > SAMPLES ? SAMPLES * SAMPLES / count : SAMPLES;
@@ -114,7 +137,7 @@ static ur_status take_samples(meter *m, ur_diag *diag) {
   UR_TRY(ur_machine_clone(&machine, m->problem->start, diag));
   machine.budget = SAMPLE_BUDGET;
   ur_value *candidate = calloc(space->axes.count + 1, sizeof *candidate);
-  for (uint64_t i = 0; candidate && i < samples; i++) {
+  for (uint64_t i = 0; candidate && i < samples && i < most; i++) {
     ur_candidate_sample(candidate, m->problem, i);
     sample(m, &machine, candidate, count);
   }
@@ -154,7 +177,9 @@ static ur_status measure(ur_information *out, meter *m, double enough, ur_diag *
     }
     traced_bits -= log2(chance);
   }
-  UR_TRY(take_samples(m, diag));
+  // Where the trace alone finds enough, samples only guard against its being far out.
+  UR_TRY(
+      take_samples(m, traced_bits >= enough && has_large_state(m) ? FEW_SAMPLES : SAMPLES, diag));
   for (size_t i = 0; i < m->kind_of.count; i++)
     out->bits += bits_of(&m->kinds.items[m->kind_of.items[i]]);
   if (m->kind_of.count < problem->entry_count)

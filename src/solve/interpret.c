@@ -8,8 +8,8 @@
 
 enum { SAMPLES = 12, ROUNDS = 3, TIMED_STEPS = 32 };
 
-// Timing ends early for a model this slow.
-static const double SAMPLING_SECONDS = 0.02;
+// A round takes no more samples after the first of these, and none starts after the second.
+static const double ROUND_SECONDS = 0.0004, TIMING_SECONDS = 0.06;
 // Handing a candidate over, which the samples leave out.
 static const double PROPOSAL_SECONDS = 2e-8;
 
@@ -61,9 +61,9 @@ static void time_sample(timing *total, ur_machine *machine, const ur_problem *pr
 // Takes the best of a few rounds, since a cold cache or another process can only add time.
 static timing time_candidates(ur_machine *machine, const ur_problem *problem, ur_value *candidate) {
   timing best = {INFINITY, INFINITY, INFINITY};
-  double end = ur_seconds() + ROUNDS * SAMPLING_SECONDS;
+  double end = ur_seconds() + TIMING_SECONDS;
   for (int round = 0; round == 0 || (round < ROUNDS && ur_seconds() < end); round++) {
-    double deadline = ur_seconds() + SAMPLING_SECONDS;
+    double deadline = ur_seconds() + ROUND_SECONDS;
     timing total = {0};
     unsigned taken = 0;
     do {
