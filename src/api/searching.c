@@ -76,9 +76,6 @@ ur_status ur_with_space(ur_session *session, ur_search *search,
     status = work(session, search);
   search->space = NULL;
   ur_space_release(&space);
-  if (status == UR_ERR_CANCELLED && search->journal)
-    ur_diag_hint(session->diag, "run the same command again to go on from the journal '%s'",
-                 search->journal);
   return status;
 }
 

@@ -23,8 +23,8 @@ typedef struct {
   bool warned;
 } execution;
 
-static ur_status take(void *tally, const ur_value *candidate, const ur_value *best, ur_diag *diag) {
-  return ur_tally_add(tally, candidate, best, diag);
+static ur_status take(void *tally, const ur_value *candidate, const ur_value *note, ur_diag *diag) {
+  return ur_tally_add(tally, candidate, note, diag);
 }
 
 static ur_status open_journal(execution *e, ur_diag *diag) {
@@ -136,6 +136,7 @@ ur_status ur_execute(ur_outcome *out, ur_plans *plans, ur_tally *tally, ur_diag 
       .search = search, .problem = tally->problem, .plans = plans, .tally = tally, .outcome = out};
   e.scan = (ur_scan){.confirmer = &e.confirmer,
                      .best = search->best,
+                     .notes_cells = search->limit && ur_notes_cells(e.problem, search->best),
                      .take = take,
                      .context = tally,
                      .force = search->force};
@@ -145,6 +146,10 @@ ur_status ur_execute(ur_outcome *out, ur_plans *plans, ur_tally *tally, ur_diag 
   ur_status status = UR_OK;
   while (status == UR_OK && !e.scan.ended)
     status = try_cheapest(&e, diag);
+  // Only a scan records its progress.
+  if (status == UR_ERR_CANCELLED && e.scan.journal && plans->options[0].method->scan)
+    ur_diag_hint(diag, "run the same command again to go on from the journal '%s'",
+                 search->journal);
   ur_status closed = ur_journal_close(e.scan.journal, status == UR_OK ? diag : NULL);
   sum_up(&e);
   ur_confirmer_release(&e.confirmer);

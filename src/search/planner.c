@@ -105,9 +105,9 @@ ur_status ur_option_run(ur_option *option, ur_confirmer *confirmer, ur_diag *dia
   return confirmer->failure;
 }
 
-static ur_status keep(void *context, const ur_value *candidate, const ur_value *best,
+static ur_status keep(void *context, const ur_value *candidate, const ur_value *note,
                       ur_diag *diag) {
-  (void)best;
+  (void)note;
   return ur_confirmer_keep(context, candidate, diag);
 }
 

@@ -104,8 +104,10 @@ static ur_status poll_host(const crew *c) {
 static ur_status accept_whole(crew *c, const ur_findings *f) {
   ur_stretch stretch = {f->first, f->first + (f->count - 1), f->matches.items, f->matches.count,
                         f->unfinished};
-  bool is_ranked = f->bests.count == f->matches.count;
-  UR_TRY(ur_scan_accept(c->scan, &stretch, is_ranked ? f->bests.items : NULL, c->diag));
+  ur_notes notes = {f->notes.items, f->notes.count / ur_note_width(c->scan)};
+  if (c->scan->best && notes.count != f->matches.count) // It failed on some match.
+    notes.count = 0;
+  UR_TRY(ur_scan_accept(c->scan, &stretch, notes, c->diag));
   return c->scan->ended ? UR_OK : poll_host(c);
 }
 

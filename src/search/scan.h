@@ -10,11 +10,12 @@
 typedef struct {
   ur_confirmer *confirmer;
   const ur_expr *best; // Evaluated after each match, on the worker that found it; may be NULL.
-  // Gets each match in order, on the calling thread. `best` is NULL where it was not evaluated.
+  // Gets each match in order, on the calling thread, with its note or else NULL.
   // UR_NO means that it has had enough.
-  ur_status (*take)(void *context, const ur_value *candidate, const ur_value *best, ur_diag *diag);
+  ur_status (*take)(void *context, const ur_value *candidate, const ur_value *note, ur_diag *diag);
   void *context;
-  bool force; // Go on however many candidates use up the step budget.
+  bool notes_cells; // Only where ur_notes_cells allows it.
+  bool force;       // Go on however many candidates use up the step budget.
 
   // The rest starts at zero.
   bool ended;      // All matches have been taken, or `take` has had enough.
@@ -24,6 +25,19 @@ typedef struct {
   ur_u128 last_recorded;
   uint64_t found, unfinished;
 } ur_scan;
+
+// A worker notes what it knows of a match, to spare the calling thread a second replay. A note is
+// the value of `best`, or else the state before the observations and all globals after them.
+typedef struct {
+  const ur_value *values;
+  size_t count; // Of notes; they are for the first matches of a stretch.
+} ur_notes;
+
+// Whether the cells are at hand, and few enough to note.
+bool ur_notes_cells(const ur_problem *problem, const ur_expr *best);
+
+// The values in one note.
+size_t ur_note_width(const ur_scan *scan);
 
 // Takes the matches that the journal holds, and has later runs add to it. The caller closes
 // `scan->journal`.
@@ -35,9 +49,7 @@ ur_status ur_scan_resume(ur_scan *scan, const char *path, const char *identity, 
 ur_status ur_scan_run(ur_scan *scan, const ur_method *method, const ur_plan *plan, double most,
                       ur_diag *diag);
 
-// Takes the matches of the stretch that starts at `scan->next`, and records it. `bests` is NULL, or
-// has a value for each match.
-ur_status ur_scan_accept(ur_scan *scan, const ur_stretch *stretch, const ur_value *bests,
-                         ur_diag *diag);
+// Takes the matches of the stretch that starts at `scan->next`, and records it.
+ur_status ur_scan_accept(ur_scan *scan, const ur_stretch *stretch, ur_notes notes, ur_diag *diag);
 
 #endif

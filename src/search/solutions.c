@@ -9,21 +9,27 @@ enum { ROW_KEY, ROW_ARRIVAL, ROW_CANDIDATE };
 // Ranked rows are cut back to the limit when there are this many more than twice as many.
 enum { SPARE_ROWS = 256 };
 
-static const ur_value *copy_state(ur_arena *arena, const ur_tally *t) {
+enum { SCRATCH_BYTES = 1 << 14 };
+
+static const ur_value *copy_state(ur_arena *arena, const ur_tally *t, const ur_value *cells) {
   const ur_space *space = t->problem->space;
-  ur_value *state =
-      ur_arena_copy(arena, t->machine.cells, t->machine.program->state_end * sizeof(ur_value));
+  ur_value *state = ur_arena_copy(arena, cells, t->machine.program->state_end * sizeof(ur_value));
   for (size_t i = 0; state && i < space->axes.count; i++)
     if (space->axes.items[i].kind == UR_AXIS_STATE)
       state[space->axes.items[i].address] &= space->axes.items[i].live;
   return state;
 }
 
-static ur_status load(ur_tally *t, const ur_value *candidate, ur_diag *diag) {
+static ur_status need_machine(ur_tally *t, ur_diag *diag) {
   if (!t->machine.cells) {
     UR_TRY(ur_machine_clone(&t->machine, t->problem->start, diag));
     t->machine.host = t->search->host;
   }
+  return UR_OK;
+}
+
+static ur_status load(ur_tally *t, const ur_value *candidate, ur_diag *diag) {
+  UR_TRY(need_machine(t, diag));
   return ur_cursor_load(&t->cursor, &t->machine, t->problem, candidate, diag);
 }
 
@@ -60,14 +66,25 @@ static ur_status predict(ur_solution *solution, ur_value *next, ur_machine *mach
   return UR_OK;
 }
 
+// As `replay`, which a note makes needless, and copies the states before and after.
+static ur_status take_states(ur_solution *solution, ur_arena *arena, ur_tally *t,
+                             const ur_value *candidate, const ur_value *note, ur_diag *diag) {
+  const ur_program *program = t->problem->start->program;
+  UR_TRY(note ? need_machine(t, diag) : load(t, candidate, diag));
+  solution->state = copy_state(arena, t, note ? note : t->machine.cells);
+  if (note)
+    memcpy(t->machine.cells, note + program->state_end, program->global_end * sizeof *note);
+  else
+    UR_TRY(observe(t, diag));
+  solution->after = copy_state(arena, t, t->machine.cells);
+  return UR_OK;
+}
+
 // The columns and the prediction each start from just after the last observation.
 static ur_status describe(ur_solution *solution, ur_arena *arena, ur_tally *t,
-                          const ur_value *candidate, ur_diag *diag) {
+                          const ur_value *candidate, const ur_value *note, ur_diag *diag) {
   const ur_search *search = t->search;
-  UR_TRY(load(t, candidate, diag));
-  solution->state = copy_state(arena, t);
-  UR_TRY(observe(t, diag));
-  solution->after = copy_state(arena, t);
+  UR_TRY(take_states(solution, arena, t, candidate, note, diag));
   solution->candidate =
       ur_arena_copy(arena, candidate, t->problem->space->axes.count * sizeof *candidate);
   ur_value *next = ur_arena_array(arena, search->next, sizeof *next);
@@ -82,22 +99,22 @@ static ur_status describe(ur_solution *solution, ur_arena *arena, ur_tally *t,
   return predict(solution, next, &t->machine, search, diag);
 }
 
-static ur_status list(ur_tally *t, const ur_value *candidate, bool is_ranked, ur_diag *diag) {
+static ur_status list(ur_tally *t, const ur_value *candidate, const ur_value *note, ur_diag *diag) {
   const ur_search *search = t->search;
   ur_solution solution = {0};
-  if (is_ranked) {
+  if (search->best) {
     UR_TRY(replay(t, candidate, diag));
     UR_TRY(ur_eval(&solution.best, &t->machine, search->best, diag));
   }
   if (!search->report) {
-    UR_TRY(describe(&solution, &t->result->arena, t, candidate, diag));
+    UR_TRY(describe(&solution, &t->result->arena, t, candidate, note, diag));
     return UR_LIST_PUSH(&t->listed, solution) ? UR_OK : ur_fail_memory(diag);
   }
-  ur_arena scratch = {0};
-  ur_status status = describe(&solution, &scratch, t, candidate, diag);
+  ur_status status = describe(&solution, &t->scratch, t, candidate, note, diag);
   if (status == UR_OK)
     status = search->report(search->report_context, &solution);
-  ur_arena_release(&scratch);
+  if (t->scratch.total > SCRATCH_BYTES)
+    ur_arena_release(&t->scratch);
   return status;
 }
 
@@ -152,14 +169,14 @@ static ur_status rank(ur_tally *t, const ur_value *candidate, const ur_value *be
   return UR_OK;
 }
 
-ur_status ur_tally_add(ur_tally *t, const ur_value *candidate, const ur_value *best,
+ur_status ur_tally_add(ur_tally *t, const ur_value *candidate, const ur_value *note,
                        ur_diag *diag) {
   const ur_search *search = t->search;
   t->result->count++;
   if (search->best && search->limit)
-    return rank(t, candidate, best, diag);
+    return rank(t, candidate, note, diag);
   if (t->result->count <= search->limit)
-    UR_TRY(list(t, candidate, false, diag));
+    UR_TRY(list(t, candidate, note, diag));
   t->full = ur_search_ends_at_limit(search) && t->result->count == search->limit;
   return t->full ? UR_NO : UR_OK;
 }
@@ -167,7 +184,7 @@ ur_status ur_tally_add(ur_tally *t, const ur_value *candidate, const ur_value *b
 ur_status ur_tally_finish(ur_tally *t, ur_diag *diag) {
   cut_rows(t);
   for (size_t at = 0; at < t->ranked.count; at += row_width(t))
-    UR_TRY(list(t, &t->ranked.items[at + ROW_CANDIDATE], true, diag));
+    UR_TRY(list(t, &t->ranked.items[at + ROW_CANDIDATE], NULL, diag));
   return UR_OK;
 }
 
@@ -180,6 +197,7 @@ ur_status ur_tally_close(ur_tally *t, ur_diag *diag) {
   result->listed = result->solutions ? count : 0;
   UR_LIST_FREE(&t->listed);
   UR_LIST_FREE(&t->ranked);
+  ur_arena_release(&t->scratch);
   ur_cursor_release(&t->cursor);
   ur_machine_release(&t->machine);
   return result->listed == count ? UR_OK : ur_fail_memory(diag);

@@ -13,6 +13,7 @@ typedef struct {
   ur_search_result *result;
   ur_machine machine;
   ur_cursor cursor;
+  ur_arena scratch; // For solutions that are reported and not kept.
   UR_LIST(ur_solution) listed;
   UR_LIST(ur_value) ranked; // Rows: the key of `best`, the order of arrival, then the candidate.
   bool is_cut;              // The first `limit` rows are sorted, and worse ones were dropped.
@@ -24,9 +25,9 @@ static inline bool ur_search_ends_at_limit(const ur_search *search) {
   return search->finds && !search->best && search->limit > 0;
 }
 
-// Counts a candidate that fits; they must come in order. `best` may be NULL, and is then evaluated
-// if it is needed. UR_NO when the tally becomes full.
-ur_status ur_tally_add(ur_tally *tally, const ur_value *candidate, const ur_value *best,
+// Counts a candidate that fits; they must come in order. `note` is as in ur_notes, or NULL.
+// UR_NO when the tally becomes full.
+ur_status ur_tally_add(ur_tally *tally, const ur_value *candidate, const ur_value *note,
                        ur_diag *diag);
 
 // Lists what was waiting for the end.

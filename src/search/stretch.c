@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { MOST_NOTED_VALUES = 1 << 17 }; // In one stretch. Later matches are replayed again.
+
 // A scan gives up when the candidates that use up the step budget would take this many steps in
 // all, which is about a minute.
 static const double MOST_WASTED_STEPS = 4e9;
@@ -11,7 +13,7 @@ typedef struct {
   ur_findings *findings;
   const ur_space *space;
   // A method may propose out of order, and going back along an advance axis means starting again.
-  // So there, and to keep `bests` in order, proposals wait in `matches` until they are sorted.
+  // So there, and to keep `notes` in order, proposals wait in `matches` until they are sorted.
   bool defers;
 } visit;
 
@@ -25,6 +27,20 @@ static bool is_hopeless(const visit *v, ur_u128 number) {
          expected * (double)confirmer->problem->start->budget > MOST_WASTED_STEPS;
 }
 
+static ur_status note_cells(const visit *v, const ur_confirm_worker *worker) {
+  const ur_program *program = worker->machine.program;
+  size_t at = v->findings->notes.count, end = at + ur_note_width(v->scanner->scan);
+  if (end > MOST_NOTED_VALUES)
+    return UR_OK;
+  if (!UR_LIST_RESERVE(&v->findings->notes, end))
+    return UR_ERR_MEMORY;
+  ur_value *note = &v->findings->notes.items[at];
+  memcpy(note, worker->cursor.walker.cells, program->state_end * sizeof *note);
+  memcpy(note + program->state_end, worker->machine.cells, program->global_end * sizeof *note);
+  v->findings->notes.count = end;
+  return UR_OK;
+}
+
 // UR_NO if the candidate is no match.
 static ur_status confirm(const visit *v, unsigned worker, const ur_value *candidate) {
   if (atomic_load_explicit(&v->scanner->stopped, memory_order_relaxed))
@@ -35,12 +51,14 @@ static ur_status confirm(const visit *v, unsigned worker, const ur_value *candid
     v->findings->unfinished++;
     return is_hopeless(v, ur_space_number(v->space, candidate)) ? status : UR_NO;
   }
+  if (status == UR_OK && scan->notes_cells)
+    return note_cells(v, &scan->confirmer->workers[worker]);
   if (status != UR_OK || !scan->best)
     return status;
   ur_value best = 0;
   status = ur_eval(&best, &scan->confirmer->workers[worker].machine, scan->best, NULL);
   if (status == UR_OK)
-    return UR_LIST_PUSH(&v->findings->bests, best) ? UR_OK : UR_ERR_MEMORY;
+    return UR_LIST_PUSH(&v->findings->notes, best) ? UR_OK : UR_ERR_MEMORY;
   return status == UR_ERR_CANCELLED ? status : UR_OK;
 }
 
@@ -62,18 +80,32 @@ static uint64_t confirmed(void *context) {
   return ((const visit *)context)->findings->matches.count;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-  ur_u128 x = *(const ur_u128 *)a, y = *(const ur_u128 *)b;
-  return (x > y) - (x < y);
+// One pass of a radix sort, by a byte of the distance from `first`.
+static void sort_by_byte(ur_u128 *to, const ur_u128 *from, size_t count, ur_u128 first,
+                         unsigned shift) {
+  size_t starts[UINT8_MAX + 2] = {0};
+  for (size_t i = 0; i < count; i++)
+    starts[(uint8_t)((uint64_t)(from[i] - first) >> shift) + 1]++;
+  for (size_t i = 1; i <= UINT8_MAX; i++)
+    starts[i] += starts[i - 1];
+  for (size_t i = 0; i < count; i++)
+    to[starts[(uint8_t)((uint64_t)(from[i] - first) >> shift)]++] = from[i];
 }
 
-static void sort_matches(ur_findings *findings) {
-  ur_u128 *numbers = findings->matches.items;
-  size_t sorted = 1;
-  while (sorted < findings->matches.count && numbers[sorted - 1] < numbers[sorted])
+static ur_status sort_matches(ur_findings *f) {
+  size_t count = f->matches.count, sorted = 1;
+  while (sorted < count && f->matches.items[sorted - 1] < f->matches.items[sorted])
     sorted++;
-  if (sorted < findings->matches.count)
-    qsort(numbers, findings->matches.count, sizeof *numbers, compare_numbers);
+  if (sorted >= count)
+    return UR_OK;
+  if (!UR_LIST_RESERVE(&f->matches, 2 * count))
+    return UR_ERR_MEMORY;
+  ur_u128 *numbers = f->matches.items, *spare = numbers + count;
+  for (unsigned shift = 0; shift < 64 && (f->count - 1) >> shift; shift += 16) {
+    sort_by_byte(spare, numbers, count, f->first, shift);
+    sort_by_byte(numbers, spare, count, f->first, shift + 8);
+  }
+  return UR_OK;
 }
 
 static ur_status confirm_deferred(const visit *v, unsigned worker) {
@@ -96,18 +128,18 @@ ur_status ur_stretch_scan(ur_findings *findings, const ur_scanner *scanner, unsi
   const ur_space *space = scanner->scan->confirmer->problem->space;
   bool needs_order = ur_space_advance(space) || scanner->scan->best;
   visit v = {scanner, findings, space, needs_order && scanner->method != &ur_method_interpret};
-  findings->matches.count = findings->bests.count = findings->unfinished = 0;
+  findings->matches.count = findings->notes.count = findings->unfinished = 0;
   findings->overflowed = false;
   ur_sink sink = {propose, confirmed, &v};
   ur_status status =
       scanner->method->scan(scanner->work, worker, findings->first, findings->count, &sink);
   if (status != UR_OK)
     return findings->overflowed ? UR_OK : status;
-  sort_matches(findings);
+  UR_TRY(sort_matches(findings));
   return v.defers ? confirm_deferred(&v, worker) : UR_OK;
 }
 
 void ur_findings_release(ur_findings *findings) {
   UR_LIST_FREE(&findings->matches);
-  UR_LIST_FREE(&findings->bests);
+  UR_LIST_FREE(&findings->notes);
 }

@@ -20,7 +20,7 @@ typedef struct {
   _Alignas(128) ur_u128 first;
   uint64_t count;
   UR_LIST(ur_u128) matches; // Ascending.
-  UR_LIST(ur_value) bests;  // For each match; fewer if the model stopped on one.
+  UR_LIST(ur_value) notes;  // As in ur_notes, but a match on which `best` stopped has none.
   uint64_t unfinished;
   bool overflowed; // It has too many matches, and must be scanned again in parts.
 } ur_findings;

@@ -27,6 +27,16 @@ class FindTest(CliTest):
         self.assertEqual(answer["solutions"], expected)
         self.assertEqual((answer["count"], answer["complete"]), (len(expected), True))
 
+    def test_columns_see_the_globals_of_their_own_match(self):
+        """With more matches in a stretch than the workers keep notes for."""
+        source = "u32 last; u32 pad[20]; bool odd() { last = next(); return last & 1; }"
+        model = self.write("m.roll", MODEL + source)
+        toy = Toy(7)
+        expected = [[str(at), value] for at in range(60000) if (value := toy.next()) & 1]
+        words = ["odd()", "--seed", 7, "--within", "0..59999", "--show", "last", "--limit", 60000]
+        found = self.answer("find", model, *words)["solutions"]
+        self.assertEqual([[each["advance"], *each["show"]] for each in found], expected)
+
     def test_limit_ends_the_search(self):
         expected = [seed for seed in range(-500, 501) if Toy(seed).roll(10) == 3][:7]
         words = ["roll(10) == 3", "--seeds", "-500..500", "--limit", 7]

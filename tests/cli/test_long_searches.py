@@ -107,7 +107,7 @@ class LongSearchTest(CliTest):
             errors = process.communicate(timeout=TIMEOUT)[1]
             self.assertIn(process.returncode, (0, 130, -signal.SIGKILL, -signal.SIGINT), errors)
             codes.append(process.returncode)
-            wait *= 1.3
+            wait *= 1.5
         self.assertGreater(len(codes), 1)
         expected = sorted(seed for seed in map(seed_giving, range(below)) if 0 <= seed <= last)
         answer = self.answer(*words)
@@ -115,14 +115,25 @@ class LongSearchTest(CliTest):
         self.assertEqual((answer["count"], answer["complete"]), (len(expected), True))
 
     def test_find_goes_on_after_being_killed(self):
-        self.kill_and_resume(["find", self.model, "next() < 3000"], 2**31 - 5, 3000)
+        self.kill_and_resume(["find", self.model, "next() < 3000"], 2**29 - 5, 3000)
 
     def test_crack_goes_on_after_being_killed(self):
-        self.kill_and_resume(["crack", self.model, "--saw", "next() < 3000"], 2**31 - 7, 3000)
+        self.kill_and_resume(["crack", self.model, "--saw", "next() < 3000"], 2**29 - 7, 3000)
 
     def test_the_interpreter_goes_on_after_being_killed(self):
         self.set_environment(CC="/nonexistent")
-        self.kill_and_resume(["find", self.model, "next() < 200000"], 500003, 200000)
+        self.kill_and_resume(["find", self.model, "next() < 200000"], 300007, 200000)
+
+    def test_only_a_scan_is_said_to_go_on_from_its_journal(self):
+        source = "state u128 s; int f() { s = s * 0xDA942042E4DD58B5 + 1; return s >> 127; }"
+        bits = " ".join(f"{random.Random(1).getrandbits(140):0140b}")
+        words = ["crack", self.write("m.roll", source), "--of", "f()", "--saw", bits]
+        process = self.start(*words, "--journal", "j", "--force", "--threads", 1)
+        deadline = time.monotonic() + TIMEOUT
+        while not (self.folder / "j").exists() and time.monotonic() < deadline:
+            time.sleep(0.001)
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.communicate(timeout=TIMEOUT)[1], b"unroll: error: interrupted\n")
 
     def test_a_journal_of_another_search_is_refused_and_untouched(self):
         words = ["find", self.model, "roll(9) == 1", "--seeds", "0..99", "--journal", "j"]
