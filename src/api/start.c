@@ -78,13 +78,45 @@ static void warn_of_unset(const ur_assignment *state) {
   }
 }
 
+// A seed outside the generator's range often leaves it stuck, as 0 does a multiplicative one.
+static void warn_of_seeded_range(const ur_session *session, const ur_value *cells) {
+  const ur_program *program = session->program;
+  for (uint32_t v = 0; v < ur_state_variable_count(program); v++) {
+    const ur_variable *variable = program->variables[v];
+    for (uint32_t i = 0; variable->has_range && i < variable->type->cells; i++) {
+      ur_scalar type = program->cell_types[variable->address + i];
+      ur_value value = cells[variable->address + i];
+      if (ur_range_has(variable->range, ur_key(type, value)))
+        continue;
+      ur_diag warning;
+      ur_diag_set(&warning, UR_NOWHERE, "this seed puts %s in the state '%s', outside its %s..%s",
+                  ur_number_format(type, value, 10).text, variable->name,
+                  ur_number_format(type, ur_from_key(type, variable->range.low), 10).text,
+                  ur_number_format(type, ur_from_key(type, variable->range.high), 10).text);
+      ur_host_warn(&session->query->host, &warning);
+      break;
+    }
+  }
+}
+
+ur_status ur_start_check_seed(ur_session *session, ur_value seed) {
+  ur_machine probe;
+  UR_TRY(ur_machine_clone(&probe, &session->machine, session->diag));
+  if (ur_eval_call(NULL, &probe, session->program->seed, &seed, NULL) == UR_OK)
+    warn_of_seeded_range(session, probe.cells);
+  ur_machine_release(&probe);
+  return UR_OK;
+}
+
 ur_status ur_start_point(ur_session *session, bool reads_state) {
   ur_query *query = session->query;
   UR_TRY(ur_option_excludes(query, "seed", "state"));
   ur_assignment state;
   UR_TRY(ur_assignment_init(&state, session, UR_STORAGE_STATE, session->machine.cells));
-  if (ur_has(query, "seed"))
+  if (ur_has(query, "seed")) {
     UR_TRY(apply_seed(&state));
+    warn_of_seeded_range(session, session->machine.cells);
+  }
   if (ur_has(query, "state"))
     UR_TRY(ur_assign_state(&state, "state"));
   if (reads_state)

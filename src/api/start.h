@@ -10,6 +10,9 @@ ur_status ur_seed_type(const ur_type **out, ur_session *session, const char *opt
 // The value of the option "seed".
 ur_status ur_start_seed(ur_value *out, ur_session *session);
 
+// Warns if the seed would put the state outside its declared range. The machine stays as it is.
+ur_status ur_start_check_seed(ur_session *session, ur_value seed);
+
 // Whether the observations seem to depend on the state that they start from. Those that seed the
 // generator themselves do not. It is a guess, fit only for a warning.
 bool ur_start_matters(const ur_session *session);

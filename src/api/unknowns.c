@@ -168,8 +168,10 @@ static ur_status add_advances(ur_space *space, ur_session *session) {
 static ur_status set_start_point(ur_space *space, ur_session *session) {
   ur_query *query = session->query;
   space->has_seed = ur_has(query, "seed");
-  if (space->has_seed)
-    return ur_start_seed(&space->seed, session);
+  if (space->has_seed) {
+    UR_TRY(ur_start_seed(&space->seed, session));
+    return ur_has(query, "unknown") ? UR_OK : ur_start_check_seed(session, space->seed);
+  }
   UR_TRY(ur_start_point(session, ur_has(query, "within") || ur_start_matters(session)));
   if (ur_has(query, "state"))
     space->state = session->machine.cells;

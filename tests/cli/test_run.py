@@ -139,6 +139,14 @@ class Start(CliTest):
             stderr = self.unroll("run", model, *words.split()).stderr
             self.assertEqual("".join(v for v in "abc" if f"'{v}'" in stderr), unset)
 
+    def test_a_warning_for_a_seed_that_leaves_the_range_of_the_state(self):
+        source = "state int s in 1..2147483646; void step() { s = s * 16807L % 2147483647; }"
+        model = self.write("m.roll", source)
+        for words in (["run", model, "s"], ["find", model, "s < 9", "--within", "0..9"]):
+            stderr = self.unroll(*words, "--seed", 0).stderr
+            self.assertIn("puts 0 in the state 's', outside its 1..2147483646", stderr)
+            self.assertEqual(self.unroll(*words, "--seed", 1).stderr, "")
+
     def test_params(self):
         source = "param int a = 1 in 1..9; param int b = 2; int sum = a + b;"
         words = ("run", self.write("m.roll", source), "sum", "--set")

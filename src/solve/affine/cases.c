@@ -241,11 +241,13 @@ static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_
   if (!s->candidates)
     return ur_fail_memory(diag);
   ur_status status = solve_cases(coverage, s, diag);
+  char way[64] = "no lattice was worth reducing, so a walk";
+  if (s->first_cost.dimension)
+    snprintf(way, sizeof way, "LLL, then branch and bound in %u dimensions",
+             s->first_cost.dimension);
   snprintf(coverage->detail, sizeof coverage->detail,
-           "LLL, then branch and bound in %u dimensions over %.0f nodes; cases of draw counts: "
-           "%llu solved, %zu left",
-           s->first_cost.dimension, s->first_cost.nodes, (unsigned long long)s->solved,
-           s->queue.items.count);
+           "%s over %.0f nodes; cases of draw counts: %llu solved, %zu left", way,
+           s->first_cost.nodes, (unsigned long long)s->solved, s->queue.items.count);
   return status;
 }
 
