@@ -247,23 +247,26 @@ TEST(long_chains_become_loops_again) {
 
 // The first test lets far more through than it claims, so the queue fills again and again.
 TEST(lanes_that_pass_a_weak_test_are_packed) {
-  for (size_t w = 1; w < UR_COUNT_OF(widths); w++) {
+  for (unsigned trial = 2; trial < 6; trial++) {
+    unsigned bits = 32U << trial % 2;
     ur_graph g;
     assert_int_equal(ur_graph_init(&g, NULL), UR_OK);
     ur_term counter = ur_term_input(&g, u32, (ur_range){0, 1 << 20});
-    ur_term early = stir_term(&g, counter, 1, 4);
-    ur_term late = ur_term_op(&g, UR_OP_XOR, u32, counter, stir_term(&g, early, 4, 16));
-    ur_kernel_test tests[] = {{ur_term_with(&g, UR_OP_LT, early, 3U << 30), 0.1},
+    ur_term early = stir_term(&g, ur_term_convert(&g, UR_UINT_TYPE(bits), counter), 1, 5);
+    ur_term late = ur_term_convert(&g, u32, stir_term(&g, early, 5, 12));
+    late = ur_term_op(&g, UR_OP_XOR, u32, counter, late);
+    ur_kernel_test tests[] = {{ur_term_with(&g, UR_OP_LT, early, (ur_value)3 << (bits - 2)), 0.1},
                               {ur_term_with(&g, UR_OP_LT, late, 1U << 31), 0.001}};
     static hits h;
-    ur_kernel *kernel = run_filter(&h, &g, counter, tests, 2, widths[w]);
+    ur_kernel *kernel = run_filter(&h, &g, counter, tests, 2, widths[trial / 2]);
     assert_non_null(strstr(ur_kernel_source(kernel), "PACK(ids"));
     for (unsigned lane = 0; lane < ur_kernel_lanes(kernel); lane++)
       for (unsigned round = 0; round < ROUNDS; round++) {
         unsigned value = lane * SPACING + round;
-        uint64_t x = stir(value, 32, 1, 4);
+        uint64_t x = stir(value, bits, 1, 5);
         assert_int_equal(h.hit[lane][round],
-                         x < 3U << 30 && (value ^ stir(x, 32, 4, 16)) < 1U << 31);
+                         x >> (bits - 2) < 3 &&
+                             (value ^ (uint32_t)stir(x, bits, 5, 12)) < 1U << 31);
       }
     ur_kernel_free(kernel);
     ur_graph_release(&g);

@@ -15,7 +15,9 @@ typedef struct {
   uint32_t loop;         // As in ur_node.
   uint32_t first, count; // In `operands`.
   uint64_t immediate;
-  bool is_narrow; // Known to hold a whole value in each lane of 32 bits.
+  // Where it is known to hold a value: the registers for that value's even and odd lanes. They are
+  // the same one for a value of up to 32 bits.
+  ur_reg even, odd;
 } ur_instruction;
 
 // An input register that goes on to `next` after each round.

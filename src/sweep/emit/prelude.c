@@ -85,6 +85,10 @@ static const char packing[] =
     "#define ORDER(bytes) ({E r;for(int i=0;i<8;i++)r[i]=bytes>>8*i&7;r;})\n"
     "#define PERMUTE(a,by) ({E r;for(int i=0;i<8;i++)r[i]=a[by[i]];r;})\n"
     "#endif\n"
+    "#define SAME(a,b) a\n"
+    "#define LOWS(a,b) SHUFFLE(a,(SHUFFLE(b,b,EVENS_TWICE)),ALTERNATE)\n"
+    "#define HIGHS(a,b) SHUFFLE((SHUFFLE(a,a,ODDS_TWICE)),b,ALTERNATE)\n"
+    "#define UNPACK(a,b) {U low=a,high=b;a=LOWS(low,high);b=HIGHS(low,high);}\n"
     "#define PACK(queue,a,i) {E all=EIGHT(a,i),packed=PERMUTE(all,order);"
     "__builtin_memcpy((char*)queue+4*waiting,&packed,32);}\n"
     "#endif\n";

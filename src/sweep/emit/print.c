@@ -85,6 +85,26 @@ static void print_gate(ur_printer *p) {
   ur_buf_puts(p->out, "),0))");
 }
 
+// A 64-bit value waits as its low words, in its even register's array, and its high words.
+static void print_pack(ur_printer *p, ur_reg reg, unsigned part) {
+  const ur_instruction *value = ur_instruction_of(p->code, reg);
+  const char *words = value->even == value->odd ? "SAME" : reg == value->even ? "LOWS" : "HIGHS";
+  ur_buf_printf(p->out, "PACK(kept%u,%s(", reg, words);
+  ur_print_name(p, "", value->even, ",");
+  ur_print_name(p, "", value->odd, "");
+  ur_buf_printf(p->out, "),%u)\n", part);
+}
+
+static void print_unpacking(ur_printer *p) {
+  for (ur_reg reg = 1; reg < p->code->instructions.count; reg++) {
+    const ur_instruction *value = ur_instruction_of(p->code, reg);
+    if (!p->kept[reg] || value->even == value->odd)
+      continue;
+    if (reg == value->even)
+      ur_buf_printf(p->out, "UNPACK(kept%u[g],kept%u[g])\n", value->even, value->odd);
+  }
+}
+
 // Appends the lanes that pass the first stage to the `kept` arrays, and their numbers to `ids`.
 static void print_packing(ur_printer *p) {
   ur_code *code = p->code;
@@ -103,11 +123,8 @@ static void print_packing(ur_printer *p) {
                     "PACK(ids,id,%u)\n",
                     part, orders, part);
       for (ur_reg reg = 1; reg < code->instructions.count; reg++)
-        if (p->kept[reg]) {
-          ur_buf_printf(p->out, "PACK(kept%u,", reg);
-          ur_print_name(p, "", reg, "");
-          ur_buf_printf(p->out, ",%u)\n", part);
-        }
+        if (p->kept[reg])
+          print_pack(p, reg, part);
       ur_buf_puts(p->out, "waiting+=__builtin_popcountll(bits);}\n");
     }
     ur_buf_puts(p->out, "id+=N;\n");
@@ -121,6 +138,8 @@ static void print_stages(ur_printer *p) {
                                  "U live=(U)((I){IN_ORDER}<(int)(waiting-g*N));"
                                : "for(unsigned g=0;g<G;g++){U live=~(U){0};");
   ur_buf_puts(p->out, "U lost={0};unsigned turns=0;\n");
+  if (packs(p))
+    print_unpacking(p);
   uint32_t first = p->block->first;
   for (size_t i = packs(p); i < p->schedule->stages.count; i++) {
     const ur_stage *stage = &p->schedule->stages.items[i];

@@ -21,6 +21,9 @@ void ur_print_name(ur_printer *p, const char *before, ur_reg reg, const char *af
   bool owned = ur_printer_owns(p, reg);
   p->named[reg] = true;
   p->kept[reg] |= !owned;
+  if (!owned && p->schedule->handover == UR_PACKED) // A value is packed whole.
+    p->kept[ur_instruction_of(p->code, reg)->even] = p->kept[ur_instruction_of(p->code, reg)->odd] =
+        true;
   if (interleaved)
     ur_buf_printf(p->out, owned ? "%sv%u_%u%s" : "%skept%u[%u]%s", before, reg, p->group, after);
   else

@@ -108,7 +108,7 @@ static void interleave_first_stage(ur_schedule *s, ur_code *code) {
                      (longest_wait(s, code, end) - HIDDEN_CYCLES) / 2);
   double wanted = fmax(wait * OPERATIONS_A_CYCLE, SMALLEST_ROUND);
   for (unsigned more = 2; more <= MOST_GROUPS / 2 && s->groups * work < wanted; more++)
-    if (more * code->walkers.count <= free_registers(code) &&
+    if (more * (code->walkers.count + 1) <= free_registers(code) &&
         more * end <= MOST_INTERLEAVED_STATEMENTS)
       s->groups = more;
   s->blocks.items[0].end = end;
@@ -135,15 +135,26 @@ static void make_blocks(ur_schedule *s, ur_code *code) {
       interleave_first_stage(s, code);
   }
   add_block(s, code, order_end(s), false);
+  // Keeping a short first stage's values for the rare round that goes on would spill them in all.
+  if (s->handover == UR_GATED && s->blocks.items[0].end < SMALLEST_ROUND / 2 &&
+      code->status == UR_OK)
+    s->blocks.items[1].first = 1;
   s->statements = count_statements(s, code);
 }
 
 static bool is_in_first_block(const ur_schedule *s, const ur_code *code, ur_reg reg) {
   const ur_instruction *instruction = ur_instruction_of(code, reg);
-  return instruction->varies && !instruction->loop && s->place[reg] < s->blocks.items[0].end;
+  return s->needed[reg] && instruction->varies && !instruction->loop &&
+         s->place[reg] < s->blocks.items[0].end;
 }
 
-// Whether the later stages read only a few registers of the first, with a value in each lane.
+static bool holds_whole_value(const ur_schedule *s, const ur_code *code, ur_reg reg) {
+  const ur_instruction *instruction = ur_instruction_of(code, reg);
+  return instruction->even && is_in_first_block(s, code, instruction->even) &&
+         is_in_first_block(s, code, instruction->odd);
+}
+
+// Whether the later stages read only a few values from the first.
 static bool can_pack(const ur_schedule *s, ur_code *code) {
   bool *read = calloc(code->instructions.count, sizeof *read);
   if (!read)
@@ -154,7 +165,7 @@ static bool can_pack(const ur_schedule *s, ur_code *code) {
   for (ur_reg reg = (ur_reg)code->instructions.count - 1; reg > 0; reg--) {
     const ur_instruction *instruction = ur_instruction_of(code, reg);
     if (read[reg] && is_in_first_block(s, code, reg))
-      count += instruction->is_narrow ? 1 : MOST_PACKED + 1;
+      count += holds_whole_value(s, code, reg) ? 1 : MOST_PACKED + 1;
     else
       for (uint32_t i = 0; read[reg] && i < instruction->count; i++)
         read[ur_operand_of(code, reg, i)] = true;

@@ -215,6 +215,15 @@ static void record_value(selector *s, ur_term term) {
   memcpy(s->code->value, parts.at, sizeof s->code->value);
 }
 
+// Values may share a register, so the first to claim both keeps them.
+static void record_pair(ur_code *code, ur_reg even, ur_reg odd) {
+  ur_instruction *first = &code->instructions.items[even], *second = &code->instructions.items[odd];
+  if (first->even || second->even)
+    return;
+  first->even = second->even = even;
+  first->odd = second->odd = odd;
+}
+
 static void select_all(selector *s, const ur_kernel_spec *spec) {
   select_inputs(s, spec);
   for (size_t i = 0; i < spec->test_count; i++)
@@ -225,8 +234,8 @@ static void select_all(selector *s, const ur_kernel_spec *spec) {
       continue;
     const ur_node *node = ur_node_of(s->graph, term);
     s->parts[term] = select_term(s, term);
-    if (node->kind != UR_TERM_TABLE && node->type.bits <= 32)
-      s->code->instructions.items[s->parts[term].at[0]].is_narrow = true;
+    if (node->kind != UR_TERM_TABLE && node->type.bits <= 64)
+      record_pair(s->code, s->parts[term].at[0], s->parts[term].at[node->type.bits > 32]);
   }
   for (size_t i = 0; i < spec->input_count; i++)
     record_walkers(s, &spec->inputs[i]);

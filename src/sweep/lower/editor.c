@@ -5,9 +5,12 @@
 
 #include "term/graph.h"
 
-enum { TYPICAL_LANES = 16, MAX_ADDED_INPUTS = 64 };
+enum { MAX_ADDED_INPUTS = 64 };
 
-static double reach_of(double chance) { return fmax(fmin(chance * TYPICAL_LANES, 1), DBL_MIN); }
+// Later tests run on packed lanes, or on vectors with few lanes left.
+static const double WASTE = 4;
+
+static double reach_of(double chance) { return fmax(fmin(chance * WASTE, 1), DBL_MIN); }
 
 double ur_editor_reach(const ur_editor *editor, size_t count) {
   double chance = 1;
