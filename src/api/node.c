@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { FIRST_ROOM = 4 };
+
 static void *allocate(ur_tree *tree, size_t size) {
   if (tree->failure == UR_OK && tree->arena.total + size > UR_ANSWER_LIMIT)
     tree->failure = UR_ERR_INPUT;
@@ -44,12 +46,12 @@ const char *ur_tree_string(ur_tree *tree, const char *text) {
   return copy ? memcpy(copy, text, size) : NULL;
 }
 
-// The room for children is their count rounded up to a power of two.
+// The room for children is their count rounded up to a power of two, and at least FIRST_ROOM.
 static bool make_room(ur_node *parent) {
   size_t count = parent->count;
-  if (count & (count - 1))
+  if (count & (count - 1) || (count && count < FIRST_ROOM))
     return true;
-  ur_node **children = allocate(parent->tree, (count ? 2 * count : 1) * sizeof *children);
+  ur_node **children = allocate(parent->tree, (count ? 2 * count : FIRST_ROOM) * sizeof *children);
   if (!children)
     return false;
   if (count)
@@ -59,13 +61,15 @@ static bool make_room(ur_node *parent) {
 }
 
 ur_node *ur_add_text(ur_node *parent, const char *key, ur_node_kind kind, const char *text) {
-  ur_node *node = parent ? ur_tree_root(parent->tree, kind) : NULL;
-  if (!node)
+  size_t key_size = key ? strlen(key) + 1 : 0, text_size = text ? strlen(text) + 1 : 0;
+  ur_node *node = parent ? allocate(parent->tree, sizeof *node + key_size + text_size) : NULL;
+  if (!node || !make_room(parent))
     return NULL;
-  node->key = key ? ur_tree_string(node->tree, key) : NULL;
-  node->text = text ? ur_tree_string(node->tree, text) : NULL;
-  if (node->tree->failure != UR_OK || !make_room(parent))
-    return NULL;
+  char *strings = (char *)(node + 1);
+  node->tree = parent->tree;
+  node->kind = kind;
+  node->key = key ? memcpy(strings, key, key_size) : NULL;
+  node->text = text ? memcpy(strings + key_size, text, text_size) : NULL;
   parent->children[parent->count++] = node;
   return node;
 }

@@ -265,15 +265,27 @@ ur_status ur_number_parse(ur_value *out, ur_span text, ur_scalar type, ur_diag *
                  UR_QUOTED(text), least.text, most.text);
 }
 
+// The usual case. Dividing one word by a constant is many times faster.
+static ur_number_text format_decimal_word(bool negative, uint64_t magnitude) {
+  ur_number_text out = {"-"};
+  size_t end = negative + 1;
+  for (uint64_t power = 1; power <= magnitude / 10; power *= 10)
+    end++;
+  for (; end > negative; magnitude /= 10)
+    out.text[--end] = (char)('0' + magnitude % 10);
+  return out;
+}
+
 ur_number_text ur_integer_format(ur_integer number, unsigned radix) {
+  if (radix == 10 && number.magnitude <= UINT64_MAX)
+    return format_decimal_word(number.negative, (uint64_t)number.magnitude);
   static const char *const prefixes[] = {[2] = "0b", [8] = "0o", [10] = "", [16] = "0x"};
   char digits[128];
   size_t start = sizeof digits;
-  for (; number.magnitude > (radix == 10 ? UINT64_MAX : 0); number.magnitude /= radix)
+  do {
     digits[--start] = "0123456789abcdef"[number.magnitude % radix];
-  // Dividing one word by a constant is many times faster.
-  for (uint64_t rest = (uint64_t)number.magnitude; rest || start == sizeof digits; rest /= 10)
-    digits[--start] = (char)('0' + rest % 10);
+    number.magnitude /= radix;
+  } while (number.magnitude);
   ur_number_text out = {"-"};
   char *at = stpcpy(out.text + number.negative, prefixes[radix]);
   memcpy(at, digits + start, sizeof digits - start);

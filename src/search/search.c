@@ -14,6 +14,8 @@ enum { MOST_EXPECTED = 1000000 };
 
 // Before a search longer than this, the observations get a closer look.
 static const double BRIEF_SECONDS = 0.05;
+// The same where a plan has counted enough bits, and a look could only find an impossible entry.
+static const double BRIEF_CRACK_SECONDS = 0.5;
 
 typedef struct {
   const ur_search *search;
@@ -137,15 +139,15 @@ static ur_status measure(job *j, ur_diag *diag) {
   return UR_OK;
 }
 
-static bool is_brief(const job *j) {
-  return ur_plan_seconds(&j->plans.options[0].plan, 1, j->plans.threads) <= BRIEF_SECONDS;
+static bool is_brief(const job *j, double seconds) {
+  return ur_plan_seconds(&j->plans.options[0].plan, 1, j->plans.threads) <= seconds;
 }
 
 // Ends a crack before it starts if it is bound to fail, or to give too many answers.
 static ur_status vet_crack(job *j, ur_diag *diag) {
   const ur_explanation *explanation = &j->result->explanation;
   double enough = explanation->bits_unknown - log2(MOST_EXPECTED);
-  if (explanation->bits_observed < fmax(enough, 1) || !is_brief(j))
+  if (explanation->bits_observed < fmax(enough, 1) || !is_brief(j, BRIEF_CRACK_SECONDS))
     UR_TRY(measure(j, diag));
   if (ur_state_bits(&j->problem) < enough)
     return ur_refuse_too_wide(&j->problem, diag);
@@ -157,7 +159,7 @@ static ur_status vet_crack(job *j, ur_diag *diag) {
 // A find that should reach its limit early is costed to there.
 static ur_status vet_find(job *j, ur_diag *diag) {
   const ur_explanation *explanation = &j->result->explanation;
-  if (j->problem.explain || !is_brief(j))
+  if (j->problem.explain || !is_brief(j, BRIEF_SECONDS))
     UR_TRY(measure(j, diag));
   else if (explanation->bits_observed == 0)
     return UR_OK;
