@@ -80,7 +80,7 @@ static ur_status propose(void *context, unsigned worker, const ur_value *candida
 static uint64_t confirmed(void *context) { return ((ur_confirmer *)context)->count; }
 
 ur_sink ur_confirmer_sink(ur_confirmer *confirmer) {
-  return (ur_sink){propose, confirmed, confirmer};
+  return (ur_sink){propose, confirmed, confirmer, NULL};
 }
 
 static int compare_candidates(const void *a, const void *b, void *context) {

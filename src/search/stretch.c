@@ -130,7 +130,7 @@ ur_status ur_stretch_scan(ur_findings *findings, const ur_scanner *scanner, unsi
   visit v = {scanner, findings, space, needs_order && scanner->method != &ur_method_interpret};
   findings->matches.count = findings->notes.count = findings->unfinished = 0;
   findings->overflowed = false;
-  ur_sink sink = {propose, confirmed, &v};
+  ur_sink sink = {propose, confirmed, &v, NULL};
   ur_status status =
       scanner->method->scan(scanner->work, worker, findings->first, findings->count, &sink);
   if (status != UR_OK)

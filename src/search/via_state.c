@@ -153,7 +153,7 @@ static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_
     UR_TRY(ur_machine_clone(&r->workers[i].machine, r->outer->start, diag));
   r->workers[0].machine.host = r->outer->host;
   ur_status status =
-      r->solver->run(coverage, r->plan.work, &(ur_sink){map_back, confirmed, r}, diag);
+      r->solver->run(coverage, r->plan.work, &(ur_sink){map_back, confirmed, r, NULL}, diag);
   for (unsigned i = 0; i < count && diag; i++)
     if (r->workers[i].diag.message[0])
       *diag = r->workers[i].diag;

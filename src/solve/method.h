@@ -25,6 +25,14 @@ typedef struct {
   const ur_host *host;
 } ur_problem;
 
+// The candidates base ^ (any XOR of the `count` directions), which are independent. Each of these
+// is a value for each axis. What a method leaves undecided, such as the high bits of a seed, is
+// one.
+typedef struct {
+  const ur_value *base, *directions;
+  unsigned count; // At most 62.
+} ur_coset;
+
 // Where a method sends candidates to be replayed. It may send wrong ones, and one many times.
 typedef struct {
   // Callable from any thread; calls with one `worker` number must not overlap. Any status but UR_OK
@@ -33,7 +41,17 @@ typedef struct {
   // How many have been confirmed, repeats included.
   uint64_t (*confirmed)(void *context);
   void *context;
+  // NULL, or a quicker way than ur_sink_propose_coset's own. Call it through that.
+  ur_status (*propose_coset)(void *context, const ur_coset *coset);
 } ur_sink;
+
+// Proposes those candidates of the coset that lie in the problem's space. Only for the thread that
+// runs the method, while no other is proposing.
+ur_status ur_sink_propose_coset(const ur_sink *sink, const ur_problem *problem,
+                                const ur_coset *coset);
+
+// An estimate for `cosets` of them with the same `count` directions, on one core.
+double ur_coset_seconds(double cosets, unsigned count);
 
 typedef struct {
   void *work;           // The method's own; NULL when it does not apply.

@@ -372,7 +372,7 @@ static bool filter_on_kernel(trial *t, unsigned vector_bits) {
   ur_plan plan = {0};
   ur_status status = ur_sweep_plan(&plan, &t->problem, vector_bits, &diag);
   if (status != UR_ERR_LIMIT) {
-    ur_sink sink = {mark_candidate, NULL, t};
+    ur_sink sink = {mark_candidate, NULL, t, NULL};
     uint64_t part = t->count / 3;
     assert_ok(status, &diag);
     assert_ok(ur_method_sweep.run(&(ur_coverage){0}, plan.work, &sink, &diag), &diag);

@@ -1,7 +1,9 @@
-// Simplified terms, their ranges and their demanded bits, against the operations done one by one.
+// Simplified terms, their ranges, and their demanded and linear bits, against the operations done
+// one by one.
 #include "support/testing.h"
 #include "term/compute.h"
 #include "term/demand.h"
+#include "term/parity.h"
 
 enum { INPUTS = 2, STEPS = 24, POINTS = 12 };
 
@@ -172,6 +174,34 @@ TEST(bits_that_are_not_demanded_change_nothing) {
   assert_true(partly_demanded > 200);
 }
 
+TEST(linear_bits_equal_their_expansions) {
+  test_random random = {3};
+  unsigned far_from_inputs = 0;
+  for (int trial = 0; trial < 12000; trial++) {
+    workbench w = {.random = &random};
+    build(&w);
+    ur_parities parities = {.graph = &w.graph};
+    for (size_t i = 0; i < w.count; i++) {
+      ur_parity parity = {w.terms[i], ur_linear_bits(&parities, w.terms[i]) & random_u128(&random)};
+      const ur_parity_sum *sum = ur_parity_expand(&parities, parity);
+      far_from_inputs += sum->parts.count && i > 8;
+      for (size_t p = 0; p < POINTS; p++) {
+        unsigned ones = sum->constant + ur_popcount(w.values[i][p] & parity.mask);
+        for (size_t j = 0; j < sum->parts.count; j++)
+          ones += ur_popcount(w.values[ur_node_of(&w.graph, sum->parts.items[j].term)->index][p] &
+                              sum->parts.items[j].mask);
+        if (ones % 2)
+          fail_msg("trial %d, term %zu, kind %d, op %s", trial, i,
+                   ur_node_of(&w.graph, w.terms[i])->kind,
+                   ur_op_symbol(ur_node_of(&w.graph, w.terms[i])->op));
+      }
+    }
+    ur_parities_release(&parities);
+    ur_graph_release(&w.graph);
+  }
+  assert_true(far_from_inputs > 10000);
+}
+
 TEST(masked_steps_fold_into_one_multiply_add) {
   ur_graph graph;
   assert_int_equal(ur_graph_init(&graph, NULL), UR_OK);
@@ -191,6 +221,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(terms_keep_their_values_and_stay_in_range),
       cmocka_unit_test(bits_that_are_not_demanded_change_nothing),
+      cmocka_unit_test(linear_bits_equal_their_expansions),
       cmocka_unit_test(masked_steps_fold_into_one_multiply_add),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
