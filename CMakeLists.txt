@@ -27,6 +27,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_library(JANSSON jansson REQUIRED)
+find_library(GMP gmp REQUIRED)
 
 file(GLOB models CONFIGURE_DEPENDS library/*.roll)
 add_custom_command(OUTPUT library_models.c
@@ -42,7 +43,7 @@ list(REMOVE_ITEM engine_sources ${cli_sources} "")
 add_library(libunroll STATIC ${engine_sources} library_models.c)
 set_target_properties(libunroll PROPERTIES OUTPUT_NAME unroll)
 target_include_directories(libunroll PUBLIC include PRIVATE src)
-target_link_libraries(libunroll PRIVATE Threads::Threads ${JANSSON} m ${CMAKE_DL_LIBS})
+target_link_libraries(libunroll PRIVATE Threads::Threads ${JANSSON} ${GMP} m ${CMAKE_DL_LIBS})
 
 add_executable(unroll ${cli_sources})
 target_link_libraries(unroll PRIVATE libunroll)

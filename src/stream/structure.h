@@ -2,6 +2,7 @@
 #ifndef UR_STREAM_STRUCTURE_H
 #define UR_STREAM_STRUCTURE_H
 
+#include "stream/cycles.h"
 #include "stream/step.h"
 #include "stream/stream.h"
 
@@ -21,6 +22,12 @@ typedef struct {
   // Looks only at the moving state cells of `target`. UR_NO needs no diagnostic.
   ur_status (*distance)(ur_u128 *out, const void *shape, const ur_value *cells,
                         const ur_value *target, const ur_host *host, ur_diag *diag);
+  // These two may be NULL, and give UR_NO, with no diagnostic, when algebra cannot tell.
+  // Fills in an empty `out`. The state cells that do not move stay as the step's `cells` has them.
+  ur_status (*cycles)(ur_cycles *out, const void *shape, const ur_host *host, ur_diag *diag);
+  // The length of the cycle that the state leads to, and the steps that it takes to get onto it.
+  ur_status (*period)(mpz_t length, uint64_t *tail, const void *shape, const ur_value *cells,
+                      const ur_host *host, ur_diag *diag);
 } ur_structure;
 
 // Makes room for `count` states, each a copy of the state in `cells`.
