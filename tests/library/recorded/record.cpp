@@ -1,4 +1,4 @@
-// Prints the calls of mt19937.txt or glibc.txt, with what the C++ and C libraries give for them.
+// Prints the calls of mt19937.txt, minstd.txt or glibc.txt, with what the libraries give for them.
 #include <cstdio>
 #include <cstdlib>
 #include <gnu/libc-version.h>
@@ -28,6 +28,18 @@ static void mersenne_twister() {
   }
 }
 
+template <typename Engine> static void lehmer(const char *rand0) {
+  std::printf("set rand0 %s\n", rand0);
+  for (unsigned long seed : {0ul, 1ul, 20240229ul, 2147483646ul, 2147483647ul, 1ul << 32, ~0ul}) {
+    Engine generator(seed);
+    std::printf("seed(%luul) => void\n", seed);
+    show("next()", 6, [&] { return generator(); });
+    generator.discard(9993);
+    std::printf("discard(9993) => void\n");
+    show("next()", 2, [&] { return generator(); });
+  }
+}
+
 static void glibc() {
   for (unsigned seed : seeds) {
     std::srand(seed);
@@ -45,11 +57,18 @@ static void glibc() {
 
 int main(int argc, char **argv) {
   std::string model = argc == 2 ? argv[1] : "";
-  if (model != "mt19937" && model != "glibc")
+  if (model != "mt19937" && model != "minstd" && model != "glibc")
     return 2;
   std::printf("# g++ record.cpp -o record && ./record %s > %s.txt\n", argv[1], argv[1]);
   std::printf("# libstdc++ %d, glibc %s\n", _GLIBCXX_RELEASE, gnu_get_libc_version());
   std::printf("declare use %s;\n", argv[1]);
   std::printf("declare void discard(int count) { while (count-- > 0) step(); }\n");
-  model == "glibc" ? glibc() : mersenne_twister();
+  if (model == "glibc") {
+    glibc();
+  } else if (model == "minstd") {
+    lehmer<std::minstd_rand>("false");
+    lehmer<std::minstd_rand0>("true");
+  } else {
+    mersenne_twister();
+  }
 }
