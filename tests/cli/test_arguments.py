@@ -81,10 +81,30 @@ class Help(CliTest):
         for model, path in zip(models, files):
             source = path.read_text(encoding="utf-8")
             self.assertTrue(source.startswith(f"// {model['summary']}\n"))
-            self.assertRegex(model["standing"], "^(Checked against|Unverified):")
-            self.assertIn(model["summary"], self.unroll("list").stdout)
             self.assertEqual(self.unroll("show", path.stem).stdout, source)
             self.assertEqual(self.answer("show", path)["source"], source)
+
+    def test_list_says_how_far_each_model_was_checked(self):
+        printed = self.unroll("list").stdout
+        self.assertLessEqual(max(map(len, printed.splitlines())), 100)
+        wanted = []
+        for model in self.answer("list")["models"]:
+            with self.subTest(model["name"]):
+                source = (ROOT / "library" / f"{model['name']}.roll").read_text(encoding="utf-8")
+                comments = " ".join(source.replace("//", " ").split())
+                self.assertTrue(model["checked_against"] or model["unverified"])
+                wanted += [model["name"], model["summary"]]
+                for key, label, shown in [
+                    ("checked_against", "Checked against:", "Checked against:"),
+                    ("unverified", "Unverified:", "UNVERIFIED:"),
+                ]:
+                    self.assertEqual(model[key] is not None, label in comments)
+                    if model[key]:
+                        self.assertIn(f"{label} {model[key]}", comments)
+                        self.assertRegex(model[key], r"^[^\n]*\.$")
+                        self.assertNotRegex(model[key], "Unverified:|Left out:")
+                        wanted += [shown, model[key]]
+        self.assertEqual(printed.split(), " ".join(wanted).split())
 
 
 class Streams(CliTest):

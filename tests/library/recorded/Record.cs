@@ -40,6 +40,7 @@ static class Record {
 
     static void Main(string[] runtime) {
         Console.WriteLine($"# mcs Record.cs && mono Record.exe '{runtime[0]}' > dotnet.txt");
+        Console.WriteLine("# With a Record.runtimeconfig.json, `dotnet Record.exe` runs it on .NET.");
         Console.WriteLine("declare dialect csharp;\ndeclare use dotnet;\ndeclare byte bytes[1000];");
         foreach (int seed in Seeds)
             ShowSeed(seed);

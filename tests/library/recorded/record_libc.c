@@ -6,12 +6,12 @@
 #include <string.h>
 
 // A double holds each result exactly.
-#define SHOW(call) \
-  do { \
-    printf("%s =>", #call); \
-    for (int turn = 0; turn < 6; turn++) \
-      printf(" %.17g", (double)(call)); \
-    printf("\n"); \
+#define SHOW(call)                                                                                 \
+  do {                                                                                             \
+    printf("%s =>", #call);                                                                        \
+    for (int turn = 0; turn < 6; turn++)                                                           \
+      printf(" %.17g", (double)(call));                                                            \
+    printf("\n");                                                                                  \
   } while (0)
 
 static void record_rand(void) {
