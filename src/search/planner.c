@@ -15,6 +15,7 @@ static const struct {
   double least_seconds;
 } methods[] = {
     {&ur_method_lattice, 0},
+    {&ur_method_gf2, 0},
     {&ur_method_via_state, 0},
     {&ur_method_interpret, 0},
     {&ur_method_sweep, KERNEL_SECONDS},

@@ -95,5 +95,7 @@ typedef struct {
 extern const ur_method ur_method_interpret;
 // Lattice reduction, for a state that is affine modulo m.
 extern const ur_method ur_method_lattice;
+// Elimination, for a state that is linear over GF(2).
+extern const ur_method ur_method_gf2;
 
 #endif

@@ -1,10 +1,11 @@
 #include "solve/lattice/reduce.h"
 
-#include <dlfcn.h>
 #include <flint/fmpz.h>
 #include <flint/fmpz_lll.h>
 #include <flint/fmpz_mat.h>
 #include <math.h>
+
+#include "base/loader.h"
 
 #define FLINT_FUNCTIONS(X)                                                                         \
   X(fmpz_mat_init)                                                                                 \
@@ -20,10 +21,8 @@
   X(fmpz_lll)                                                                                      \
   X(flint_cleanup)
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the second use declares a name.
-#define AS_MEMBER(name) __typeof__(&(name)) name;
 typedef struct {
-  FLINT_FUNCTIONS(AS_MEMBER)
+  FLINT_FUNCTIONS(UR_AS_FUNCTION_POINTER)
 } flint_calls;
 
 _Static_assert(FLINT_BITS == 64, "a 128-bit number is passed as two limbs");
@@ -31,17 +30,10 @@ _Static_assert(FLINT_BITS == 64, "a 128-bit number is passed as two limbs");
 // Times this, every axis's scale is a whole number.
 static const double whole_scale = 0x1p192;
 
-static bool look_up(void *function_address, void *library, const char *name) {
-  void *symbol = dlsym(library, name);
-  memcpy(function_address, (const void *)&symbol, sizeof symbol);
-  return symbol != NULL;
-}
-
 // The library stays loaded: it leaves thread-local caches behind.
-static ur_status load(flint_calls *flint, ur_diag *diag) {
+static ur_status load(flint_calls *calls, ur_diag *diag) {
   void *library = dlopen(UR_FLINT_SONAME, RTLD_LAZY | RTLD_LOCAL);
-#define AS_LOOK_UP(name) &&look_up((void *)&flint->name, library, #name)
-  if (library FLINT_FUNCTIONS(AS_LOOK_UP))
+  if (library FLINT_FUNCTIONS(UR_AS_LOOK_UP))
     return UR_OK;
   ur_diag_set(diag, UR_NOWHERE, "this lattice needs FLINT, and %s cannot be loaded",
               UR_FLINT_SONAME);

@@ -1,0 +1,22 @@
+// Libraries that are slow to start and seldom needed are opened only when they are used.
+#ifndef UR_BASE_LOADER_H
+#define UR_BASE_LOADER_H
+
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <string.h>
+
+// For a list X(name) X(name) ... of a library's functions: declares a pointer to each.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the second use declares a name.
+#define UR_AS_FUNCTION_POINTER(name) __typeof__(&(name)) name;
+
+// After `library`, sets those pointers in *calls, and is true if all were found.
+#define UR_AS_LOOK_UP(name) &&ur_look_up((void *)&calls->name, library, #name)
+
+static inline bool ur_look_up(void *function_address, void *library, const char *name) {
+  void *symbol = dlsym(library, name);
+  memcpy(function_address, (const void *)&symbol, sizeof symbol);
+  return symbol != NULL;
+}
+
+#endif
