@@ -46,7 +46,7 @@ typedef struct {
   double queued_chance;
   double first_seconds;
   uint64_t solved;
-  ur_lattice_cost first_cost;
+  ur_system_cost first_cost;
   const ur_sink *sink;
   ur_value *candidates; // One for each worker.
 } search;
@@ -213,7 +213,7 @@ static bool worth_going_on(const search *s, double seconds_left) {
 static ur_status solve_cases(ur_coverage *coverage, search *s, ur_diag *diag) {
   const ur_problem *problem = s->stages.problem;
   UR_TRY(solve_case(coverage, s, NULL, INFINITY, diag));
-  double deadline = ur_seconds() + PATIENCE_SECONDS + 10 * s->first_cost.seconds;
+  double deadline = ur_seconds() + PATIENCE_SECONDS + 10 * s->first_cost.lattice.seconds;
   while (s->queue.items.count) {
     double left =
         problem->effort == UR_EFFORT_EXHAUSTIVE ? HOPELESS_SECONDS : deadline - ur_seconds();
@@ -241,13 +241,11 @@ static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_
   if (!s->candidates)
     return ur_fail_memory(diag);
   ur_status status = solve_cases(coverage, s, diag);
-  char way[64] = "no lattice was worth reducing, so a walk";
-  if (s->first_cost.dimension)
-    snprintf(way, sizeof way, "LLL, then branch and bound in %u dimensions",
-             s->first_cost.dimension);
+  char way[112];
+  ur_system_describe(way, sizeof way, &s->first_cost);
   snprintf(coverage->detail, sizeof coverage->detail,
            "%s over %.0f nodes; cases of draw counts: %llu solved, %zu left", way,
-           s->first_cost.nodes, (unsigned long long)s->solved, s->queue.items.count);
+           s->first_cost.lattice.nodes, (unsigned long long)s->solved, s->queue.items.count);
   return status;
 }
 

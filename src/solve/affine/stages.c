@@ -85,14 +85,21 @@ static bool find_next_scene(ur_passage *passage, ur_stages *s, const ur_term *af
   return passage->next;
 }
 
+// Implied facts come from residues. They add nothing if all of those become clues, and would be
+// counted twice.
 static bool read_clues(ur_passage *passage, ur_stages *s, const ur_fact *facts, size_t count) {
   ur_clue *clues = ur_arena_array(&s->arena, count, sizeof *clues);
   passage->clues = clues;
-  for (size_t i = 0; clues && i < count; i++) {
+  bool all_read = true;
+  for (size_t i = 0; clues && i < 2 * count; i++) {
+    const ur_fact *fact = &facts[i % count];
+    if (fact->implied != (i >= count) || (fact->implied && all_read))
+      continue;
     ur_clue *clue = &clues[passage->clue_count];
     ur_clue_test test;
-    if (!ur_clue_from_fact(&clue->map, &test, &facts[i], &s->graph, s->linear, s->modulus) ||
-        test.bits < LEAST_BITS)
+    bool read = ur_clue_from_fact(&clue->map, &test, fact, &s->graph, s->linear, s->modulus);
+    all_read &= read || fact->modulus == 0;
+    if (!read || test.bits < LEAST_BITS)
       continue;
     clue->test = ur_arena_copy(&s->arena, &test, sizeof test);
     if (!clue->test)

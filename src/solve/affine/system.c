@@ -1,39 +1,85 @@
 #include "solve/affine/system.h"
 
 #include <math.h>
+#include <stdio.h>
+
+#include "solve/affine/split.h"
 
 enum { MOST_CLUES = 4096 };
 
 // The ball that a lattice search covers is about twice as wide, a dimension, as the box within it.
 static const double WASTED_BITS = 1;
 static const double FILTER_SECONDS = 2e-8;
+static const double BRIEF_SECONDS = 1e-4; // Too short to look for a quicker way.
 
 void ur_system_clear(ur_system *system) {
-  system->clues.count = system->rows.count = 0;
+  system->clues.count = system->rows.count = system->telling_rows.count = 0;
+  system->residue_count = 0;
+  system->low_bits = system->residue_bits = 0;
   system->bits = system->row_bits = system->strong_bits = 0;
 }
 
 void ur_system_release(ur_system *system) {
   UR_LIST_FREE(&system->clues);
   UR_LIST_FREE(&system->rows);
+  UR_LIST_FREE(&system->telling_rows);
+}
+
+static bool add_row(ur_system *system, ur_lattice_row row, double bits) {
+  system->row_bits += bits;
+  system->strong_bits += fmax(0, bits - WASTED_BITS);
+  return UR_LIST_PUSH(&system->rows, row) && UR_LIST_PUSH(&system->telling_rows, row);
+}
+
+static bool add_residue(ur_system *system, const ur_clue *clue) {
+  const ur_clue_test *test = clue->test;
+  ur_u128 m = system->modulus;
+  double bits = log2((double)test->divisor / ((double)test->residue.slack + 1));
+  double folded_bits = 0;
+  if (test->hull_bits > 0) {
+    if (system->low_bits < log2(ur_modulus_size(m) / (double)test->hull_factor)) {
+      system->low_bits += test->hull_bits;
+      folded_bits = test->hull_bits;
+      if (!add_row(system, ur_clue_row(clue, m), test->hull_bits))
+        return false;
+    } else {
+      system->bits -= test->hull_bits;
+      bits -= test->hull_bits;
+      if (!UR_LIST_PUSH(&system->rows, ur_clue_row(clue, m)))
+        return false;
+    }
+  }
+  for (unsigned i = 0; i < test->folds.count; i++) {
+    ur_lattice_row row = test->folds.rows[i];
+    row.map = ur_affine_then(clue->map, row.map, m);
+    double row_bits = fmin(ur_row_bits(&row, m), fmax(0, bits - folded_bits));
+    folded_bits += row_bits;
+    if (!add_row(system, row, row_bits))
+      return false;
+  }
+  system->residue_count++;
+  system->residue_bits += fmax(0, bits - WASTED_BITS);
+  return true;
 }
 
 bool ur_system_add(ur_system *system, const ur_clue *clues, size_t count, ur_affine to_later) {
   for (size_t i = 0; i < count; i++) {
     const ur_clue_test *test = clues[i].test;
     ur_clue clue = {ur_affine_then(to_later, clues[i].map, system->modulus), test};
-    if (!UR_LIST_PUSH(&system->clues, clue) ||
-        (test->hull_bits > 0 && !UR_LIST_PUSH(&system->rows, ur_clue_row(&clue, system->modulus))))
-      return false;
     system->bits += test->bits;
-    system->row_bits += test->hull_bits;
-    system->strong_bits += test->hull_bits > WASTED_BITS ? test->hull_bits - WASTED_BITS : 0;
+    if (!UR_LIST_PUSH(&system->clues, clue))
+      return false;
+    if (test->divisor ? !add_residue(system, &clue)
+                      : test->hull_bits > 0 &&
+                            !add_row(system, ur_clue_row(&clue, system->modulus), test->hull_bits))
+      return false;
   }
   return true;
 }
 
 bool ur_system_is_ample(const ur_system *system) {
-  return system->strong_bits >= ur_bit_length(system->modulus - 1) + 2 ||
+  double needed = ur_bit_length(system->modulus - 1) + 2;
+  return system->strong_bits >= needed || system->residue_bits >= 2 * needed ||
          system->clues.count >= MOST_CLUES;
 }
 
@@ -45,11 +91,21 @@ static ur_lattice_problem lattice_of(const ur_system *system) {
   return (ur_lattice_problem){system->modulus, system->rows.items, system->rows.count};
 }
 
-double ur_system_seconds(const ur_system *system) {
-  ur_lattice_problem lattice = lattice_of(system);
+static double whole_seconds(const ur_system *system) {
+  ur_lattice_problem lattice = {system->modulus, system->telling_rows.items,
+                                system->telling_rows.count};
   double points = ur_modulus_size(system->modulus) * exp2(-system->row_bits);
   return ur_lattice_estimate(&lattice).seconds + points * FILTER_SECONDS;
 }
+
+// No split, with its time, unless one is quicker.
+static ur_split cheapest_way(const ur_system *system) {
+  ur_split whole = {0, whole_seconds(system)};
+  ur_split split = whole.seconds > BRIEF_SECONDS ? ur_split_plan(system) : whole;
+  return split.seconds < whole.seconds ? split : whole;
+}
+
+double ur_system_seconds(const ur_system *system) { return cheapest_way(system).seconds; }
 
 typedef struct {
   const ur_system *system;
@@ -64,10 +120,28 @@ static ur_status filter_point(void *context, unsigned worker, ur_u128 x) {
   return f->sink->found(f->sink->context, worker, x);
 }
 
-ur_status ur_system_solve(ur_lattice_cost *spent, const ur_system *system,
+ur_status ur_system_solve(ur_system_cost *spent, const ur_system *system,
                           const ur_lattice_sink *sink, ur_diag *diag) {
   ur_lattice_problem lattice = lattice_of(system);
   filter f = {system, sink};
   ur_lattice_sink filtered = {filter_point, &f, sink->threads, sink->host};
-  return ur_lattice_solve(spent, &lattice, &filtered, diag);
+  ur_system_cost unwanted;
+  spent = spent ? spent : &unwanted;
+  *spent = (ur_system_cost){0};
+  unsigned low_bits = system->residue_count ? cheapest_way(system).bits : 0;
+  if (low_bits)
+    return ur_split_solve(spent, system, low_bits, &filtered, diag);
+  return ur_lattice_solve(&spent->lattice, &lattice, &filtered, diag);
+}
+
+void ur_system_describe(char *out, size_t size, const ur_system_cost *spent) {
+  char first[64] = "";
+  if (spent->low_bits)
+    snprintf(first, sizeof first, "the low %u bits first, in %.0f way%s; ", spent->low_bits,
+             spent->low_parts, spent->low_parts == 1 ? "" : "s");
+  if (spent->lattice.dimension)
+    snprintf(out, size, "%sLLL, then branch and bound in %u dimensions", first,
+             spent->lattice.dimension);
+  else
+    snprintf(out, size, "%sno lattice was worth reducing, so a walk", first);
 }

@@ -9,9 +9,21 @@ typedef struct {
   ur_u128 modulus;
   UR_LIST(ur_clue) clues;
   UR_LIST(ur_lattice_row) rows;
+  // Even divisors tell of the same few low bits again and again. This leaves out the rows that come
+  // after those bits are known, and the sums below leave out what they tell.
+  UR_LIST(ur_lattice_row) telling_rows;
+  size_t residue_count;  // Clues with a divisor.
+  double low_bits;       // What even divisors have told so far.
   double bits, row_bits; // What all clues tell, and what their rows do.
   double strong_bits;    // The rows' bits, less what a lattice search wastes on each.
+  double residue_bits;   // The same for residues, as if they were intervals.
 } ur_system;
+
+typedef struct {
+  ur_lattice_cost lattice;
+  unsigned low_bits; // Not 0 if this many bits of x were fixed first,
+  double low_parts;  // in this many ways.
+} ur_system_cost;
 
 void ur_system_clear(ur_system *system);
 void ur_system_release(ur_system *system);
@@ -29,7 +41,10 @@ double ur_system_strays(const ur_system *system);
 double ur_system_seconds(const ur_system *system);
 
 // Reports each x that fits all clues once, as ur_lattice_solve does.
-ur_status ur_system_solve(ur_lattice_cost *spent, const ur_system *system,
+ur_status ur_system_solve(ur_system_cost *spent, const ur_system *system,
                           const ur_lattice_sink *sink, ur_diag *diag);
+
+// How a solve went, as the start of a sentence for `--explain`.
+void ur_system_describe(char *out, size_t size, const ur_system_cost *spent);
 
 #endif
