@@ -1,6 +1,7 @@
 #include "search/confirm.h"
 
 #include "observe/replay.h"
+#include "sweep/coset/sweeper.h"
 
 static ur_status replay(ur_confirm_worker *worker, const ur_problem *problem,
                         const ur_value *candidate, ur_diag *diag) {
@@ -79,8 +80,17 @@ static ur_status propose(void *context, unsigned worker, const ur_value *candida
 
 static uint64_t confirmed(void *context) { return ((ur_confirmer *)context)->count; }
 
+static ur_status propose_coset(void *context, const ur_coset *coset) {
+  ur_confirmer *c = context;
+  ur_sink sink = ur_confirmer_sink(c);
+  ur_status status = ur_sweep_coset(&c->sweeper, c->problem, coset, &sink);
+  if (c->failure == UR_OK && (status == UR_ERR_CANCELLED || status == UR_ERR_MEMORY))
+    explain(&c->failure_diag, c, NULL, NULL, c->failure = status);
+  return status;
+}
+
 ur_sink ur_confirmer_sink(ur_confirmer *confirmer) {
-  return (ur_sink){propose, confirmed, confirmer, NULL};
+  return (ur_sink){propose, confirmed, confirmer, propose_coset};
 }
 
 static int compare_candidates(const void *a, const void *b, void *context) {
@@ -125,6 +135,7 @@ void ur_confirmer_release(ur_confirmer *confirmer) {
     ur_cursor_release(&confirmer->workers[i].cursor);
   }
   free(confirmer->workers);
+  ur_coset_sweeper_free(confirmer->sweeper);
   UR_LIST_FREE(&confirmer->found);
   pthread_mutex_destroy(&confirmer->lock);
 }

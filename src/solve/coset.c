@@ -5,12 +5,7 @@
 
 enum { POLL_EVERY = 1 << 12 };
 
-static bool is_in_space(const ur_space *space, const ur_value *candidate) {
-  for (size_t i = 0; i < space->axes.count; i++)
-    if (!ur_range_has(space->axes.items[i].range, ur_key(space->axes.items[i].type, candidate[i])))
-      return false;
-  return true;
-}
+static const double CALL_SECONDS = 2e-6; // Placing a kernel's lanes for one coset.
 
 // In Gray code order, each differs from the last by one direction.
 static ur_status propose_each(const ur_sink *sink, const ur_problem *problem, const ur_coset *coset,
@@ -19,7 +14,7 @@ static ur_status propose_each(const ur_sink *sink, const ur_problem *problem, co
   uint64_t total = (uint64_t)1 << coset->count;
   memcpy(candidate, coset->base, width * sizeof *candidate);
   for (uint64_t done = 1;; done++) {
-    if (is_in_space(problem->space, candidate))
+    if (ur_space_has(problem->space, candidate))
       UR_TRY(sink->propose(sink->context, 0, candidate));
     if (done == total)
       return UR_OK;
@@ -31,16 +26,21 @@ static ur_status propose_each(const ur_sink *sink, const ur_problem *problem, co
   }
 }
 
-ur_status ur_sink_propose_coset(const ur_sink *sink, const ur_problem *problem,
-                                const ur_coset *coset) {
-  if (sink->propose_coset)
-    return sink->propose_coset(sink->context, coset);
+ur_status ur_sink_propose_each(const ur_sink *sink, const ur_problem *problem,
+                               const ur_coset *coset) {
   ur_value *candidate = calloc(problem->space->axes.count + 1, sizeof *candidate);
   ur_status status = candidate ? propose_each(sink, problem, coset, candidate) : UR_ERR_MEMORY;
   free(candidate);
   return status;
 }
 
+ur_status ur_sink_propose_coset(const ur_sink *sink, const ur_problem *problem,
+                                const ur_coset *coset) {
+  return sink->propose_coset ? sink->propose_coset(sink->context, coset)
+                             : ur_sink_propose_each(sink, problem, coset);
+}
+
 double ur_coset_seconds(double cosets, unsigned count) {
-  return cosets * exp2(count) * UR_REPLAY_SECONDS;
+  double swept = CALL_SECONDS + exp2(count) * UR_COSET_KERNEL_SECONDS;
+  return fmin(cosets * exp2(count) * UR_REPLAY_SECONDS, UR_COSET_SETUP_SECONDS + cosets * swept);
 }

@@ -50,7 +50,16 @@ typedef struct {
 ur_status ur_sink_propose_coset(const ur_sink *sink, const ur_problem *problem,
                                 const ur_coset *coset);
 
-// An estimate for `cosets` of them with the same `count` directions, on one core.
+// The same, but never through the sink's `propose_coset`.
+ur_status ur_sink_propose_each(const ur_sink *sink, const ur_problem *problem,
+                               const ur_coset *coset);
+
+// For estimates: getting a kernel ready for cosets, and running it on one candidate.
+#define UR_COSET_SETUP_SECONDS 0.12
+#define UR_COSET_KERNEL_SECONDS 1e-9
+
+// An estimate for `cosets` of them with the same `count` directions, on one core. It takes it that
+// there is a compiler.
 double ur_coset_seconds(double cosets, unsigned count);
 
 typedef struct {

@@ -73,6 +73,13 @@ bool ur_space_last(ur_u128 *out, const ur_space *space) {
   return true;
 }
 
+bool ur_space_has(const ur_space *space, const ur_value *candidate) {
+  for (size_t i = 0; i < space->axes.count; i++)
+    if (!ur_range_has(space->axes.items[i].range, ur_key(space->axes.items[i].type, candidate[i])))
+      return false;
+  return true;
+}
+
 const ur_axis *ur_space_advance(const ur_space *space) {
   size_t count = space->axes.count;
   return count && space->axes.items[count - 1].kind == UR_AXIS_ADVANCE

@@ -53,6 +53,9 @@ ur_u128 ur_space_number(const ur_space *space, const ur_value *candidate);
 // The number of the last candidate; false if there are over 2^128.
 bool ur_space_last(ur_u128 *out, const ur_space *space);
 
+// Whether each of the candidate's values is in its axis's range.
+bool ur_space_has(const ur_space *space, const ur_value *candidate);
+
 // The advance axis, or NULL.
 const ur_axis *ur_space_advance(const ur_space *space);
 

@@ -8,9 +8,6 @@
 
 enum { MOST_ROUNDS = 1 << 24 };
 
-// Kernels count the turns only of kept loops, so under a smaller budget they could finish a
-// candidate that the interpreter does not.
-static const uint64_t LEAST_BUDGET = UR_DEFAULT_BUDGET / 100;
 static const double SECONDS_A_TERM = 7e-9; // On the interpreter.
 static const double JUMP_SECONDS = 1e-6;
 static const double QUICK_COMPILE_SECONDS = 0.2;
@@ -146,7 +143,7 @@ static void fill_plan(ur_plan *plan, const sweep *s) {
 
 ur_status ur_sweep_plan(ur_plan *plan, const ur_problem *problem, unsigned vector_bits,
                         ur_diag *diag) {
-  if (problem->start->budget < LEAST_BUDGET)
+  if (problem->start->budget < UR_LEAST_FILTER_BUDGET)
     return UR_OK;
   sweep *s = plan->work = calloc(1, sizeof *s);
   if (!s)

@@ -197,9 +197,10 @@ static ur_status test_entries(builder *b, const ur_problem *problem) {
   return UR_OK;
 }
 
-static ur_status add_tests(ur_filter *filter, ur_tracer *tracer, ur_diag *diag) {
+static ur_status add_tests(ur_filter *filter, ur_tracer *tracer, ur_chosen_samples typical, ur_diag *diag) {
   builder b = {filter,       &filter->graph, .sampler.graph = &filter->graph,
                .passing = 1, .diag = diag,   .samples = UR_ALL_SAMPLES};
+  b.sampler.chosen = typical;
   b.needs = (ur_needs){filter->layout.problem, tracer, .sampler = &b.sampler};
   ur_status status = test_entries(&b, filter->layout.problem);
   ur_sampler_release(&b.sampler);
@@ -213,7 +214,7 @@ static ur_status add_tests(ur_filter *filter, ur_tracer *tracer, ur_diag *diag) 
   return UR_OK;
 }
 
-ur_status ur_filter_trace(ur_filter *out, const ur_problem *problem, ur_diag *diag) {
+static ur_status trace(ur_filter *out, const ur_problem *problem, ur_chosen_samples typical, ur_diag *diag) {
   *out = (ur_filter){0};
   UR_TRY(ur_graph_init(&out->graph, diag));
   out->graph.limit = MOST_TERMS;
@@ -222,11 +223,20 @@ ur_status ur_filter_trace(ur_filter *out, const ur_problem *problem, ur_diag *di
       ur_tracer_init(&tracer, &out->graph, problem->start->program, problem->start->cells, diag));
   tracer.host = problem->host;
   tracer.turns = ur_term_constant(&out->graph, UR_UINT_TYPE(32), 0);
-  ur_status status = ur_layout_trace(&out->layout, &tracer, problem, diag);
+  ur_status status = (typical.count ? ur_layout_trace_open : ur_layout_trace)(&out->layout, &tracer, problem, diag);
   if (status == UR_OK)
-    status = add_tests(out, &tracer, diag);
+    status = add_tests(out, &tracer, typical, diag);
   ur_tracer_release(&tracer);
   return status;
+}
+
+ur_status ur_filter_trace(ur_filter *out, const ur_problem *problem, ur_diag *diag) {
+  return trace(out, problem, (ur_chosen_samples){0}, diag);
+}
+
+ur_status ur_filter_trace_open(ur_filter *out, const ur_problem *problem, const ur_value *typical,
+                               ur_diag *diag) {
+  return trace(out, problem, (ur_chosen_samples){typical, problem->space->axes.count}, diag);
 }
 
 void ur_filter_release(ur_filter *filter) {

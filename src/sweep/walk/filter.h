@@ -4,6 +4,10 @@
 
 #include "sweep/walk/layout.h"
 
+// Kernels count the turns only of kept loops, so under a smaller budget they could finish a
+// candidate that the interpreter does not.
+#define UR_LEAST_FILTER_BUDGET (UR_DEFAULT_BUDGET / 100)
+
 // What is true of the tests up to one.
 typedef struct {
   double survivors; // The estimated share of candidates that pass them.
@@ -22,6 +26,10 @@ typedef struct {
 // Takes entries until survivors are rare, or until one cannot be traced. The caller releases *out,
 // even on failure.
 ur_status ur_filter_trace(ur_filter *out, const ur_problem *problem, ur_diag *diag);
+// The same on ur_layout_trace_open, with tests that tell apart candidates like the UR_SAMPLES
+// `typical` ones.
+ur_status ur_filter_trace_open(ur_filter *out, const ur_problem *problem, const ur_value *typical,
+                               ur_diag *diag);
 void ur_filter_release(ur_filter *filter);
 
 // With only the first `test_count` tests.

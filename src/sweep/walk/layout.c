@@ -243,6 +243,37 @@ ur_status ur_layout_trace(ur_layout *out, ur_tracer *tracer, const ur_problem *p
   return status == UR_OK ? ur_graph_check(tracer->graph, diag) : status;
 }
 
+ur_value ur_axis_bits(const ur_axis *axis) {
+  if (axis->type.kind == UR_FLOAT || axis->range.low < ur_key(axis->type, 0))
+    return ur_mask(axis->type.bits);
+  return ur_mask(ur_bit_length(ur_from_key(axis->type, axis->range.high)));
+}
+
+static ur_status trace_open(ur_layout *layout, ur_tracer *tracer, ur_term *values, ur_diag *diag) {
+  const ur_space *space = layout->problem->space;
+  for (uint32_t i = 0; i < space->axes.count; i++) {
+    const ur_axis *axis = &space->axes.items[i];
+    ur_scalar plain = UR_UINT_TYPE(axis->type.bits < 8 ? 8 : axis->type.bits);
+    ur_term bits = ur_term_input(tracer->graph, plain, (ur_range){0, ur_axis_bits(axis)});
+    UR_TRY(add_input(layout, bits, UR_NO_TERM, (ur_origin){UR_FROM_AXIS, i}, diag));
+    values[i] = axis->type.kind == UR_FLOAT
+                    ? ur_term_op(tracer->graph, UR_OP_BITCAST, axis->type, bits, UR_NO_TERM)
+                    : ur_term_convert(tracer->graph, axis->type, bits);
+  }
+  return trace_start(tracer, space, values, diag);
+}
+
+ur_status ur_layout_trace_open(ur_layout *out, ur_tracer *tracer, const ur_problem *problem,
+                               ur_diag *diag) {
+  *out = (ur_layout){problem, .stride = 1};
+  if (ur_space_advance(problem->space))
+    return UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE, "an advance cannot be left open");
+  ur_term *values = calloc(problem->space->axes.count + 1, sizeof *values);
+  ur_status status = values ? trace_open(out, tracer, values, diag) : ur_fail_memory(diag);
+  free(values);
+  return status == UR_OK ? ur_graph_check(tracer->graph, diag) : status;
+}
+
 void ur_layout_release(ur_layout *layout) {
   UR_LIST_FREE(&layout->inputs);
   UR_LIST_FREE(&layout->origins);

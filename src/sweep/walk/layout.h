@@ -37,7 +37,14 @@ typedef struct {
 // lanes. The caller releases *out, even on failure.
 ur_status ur_layout_trace(ur_layout *out, ur_tracer *tracer, const ur_problem *problem,
                           ur_diag *diag);
+// The same with input i for the bits of axis i, which no lane changes, and no row. The input's range
+// is ur_axis_bits. UR_ERR_LIMIT for a space with an advance axis.
+ur_status ur_layout_trace_open(ur_layout *out, ur_tracer *tracer, const ur_problem *problem,
+                               ur_diag *diag);
 void ur_layout_release(ur_layout *layout);
+
+// A mask of low bits that holds every value of the axis.
+ur_value ur_axis_bits(const ur_axis *axis);
 
 // What placing the lanes adds to each candidate's time.
 double ur_layout_seconds_each(const ur_layout *layout, double kernel_seconds_each);

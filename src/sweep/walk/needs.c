@@ -52,6 +52,9 @@ static bool escapes_by(attempt *a, ur_term side, bool must) {
 static ur_fork_choice choose(void *context, const ur_fork *fork) {
   attempt *a = context;
   ur_tracer *tracer = a->needs->tracer;
+  ur_term followed = a->needs->followed;
+  if (followed && (followed == fork->condition || followed == ur_term_not(tracer->graph, fork->condition)))
+    return followed == fork->condition ? UR_FORK_TAKE : UR_FORK_AVOID;
   if (fork->repeats) {
     if (escapes_by(a, fork->condition, fork->turn >= MOST_UNROLLED_TURNS))
       return UR_FORK_AVOID;

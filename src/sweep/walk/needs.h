@@ -29,6 +29,8 @@ typedef struct {
   UR_LIST(ur_escape) escapes; // Of the whole trace.
   UR_LIST(ur_need) list;      // The caller empties it.
   unsigned trials;
+  // UR_NO_TERM, or an escape of an earlier trace on this graph, which this one assumes instead.
+  ur_term followed;
 } ur_needs;
 
 // Adds the needs of what the tracer has run since the last call: that the model did not stop.

@@ -8,14 +8,16 @@
 #include "term/compute.h"
 
 enum {
-  SAMPLES = 64,
+  SAMPLES = UR_SAMPLES,
   ENOUGH_SAMPLES = 24,
   ENOUGH_HITS = 4,
   MOST_TURNS = 1000,
   MOST_BYTES = 24 << 20,
 };
 
-static ur_value sample_input(const ur_node *input, unsigned sample) {
+static ur_value sample_input(const ur_sampler *s, const ur_node *input, unsigned sample) {
+  if (input->index < s->chosen.count)
+    return s->chosen.values[sample * s->chosen.count + input->index];
   uint64_t high = ur_hash(ur_hash(input->index + UINT64_C(1), sample), 1);
   ur_u128 bits = (ur_u128)high << 64 | ur_hash(ur_hash(high, 2), 3);
   ur_range range = input->range;
@@ -37,7 +39,7 @@ static ur_status run_loops(ur_sampler *s, const ur_term *results, size_t count, 
   for (unsigned sample = 0; sample < SAMPLES && status != UR_ERR_MEMORY; sample++) {
     for (size_t i = 0; i < graph->nodes.count; i++)
       if (graph->nodes.items[i].kind == UR_TERM_INPUT)
-        inputs[graph->nodes.items[i].index] = sample_input(&graph->nodes.items[i], sample);
+        inputs[graph->nodes.items[i].index] = sample_input(s, &graph->nodes.items[i], sample);
     ur_value *values = inputs + graph->input_count;
     status = ur_term_compute(values, graph, results, count, inputs, MOST_TURNS);
     for (size_t i = 0; i < count && status == UR_OK; i++)
@@ -71,7 +73,7 @@ static ur_value value_at(const ur_sampler *s, ur_term term, unsigned sample) {
 
 static ur_value compute_at(const ur_sampler *s, const ur_node *node, unsigned sample) {
   if (node->kind == UR_TERM_INPUT)
-    return sample_input(node, sample);
+    return sample_input(s, node, sample);
   const ur_node *a = ur_node_of(s->graph, node->a);
   if (node->kind == UR_TERM_CHOICE)
     return value_at(s, value_at(s, node->a, sample) ? node->b : node->c, sample);

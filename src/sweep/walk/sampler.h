@@ -5,9 +5,19 @@
 #include "base/arena.h"
 #include "term/term.h"
 
-// Keeps each term's values at 64 fixed samples. Set `graph` and zero the rest; the graph may grow.
+enum { UR_SAMPLES = 64 };
+
+// Values to use for the first `count` inputs: values[sample * count + input].
+typedef struct {
+  const ur_value *values;
+  size_t count;
+} ur_chosen_samples;
+
+// Keeps each term's values at fixed samples. Set `graph`, and `chosen` if any are, and zero the
+// rest; the graph may grow.
 typedef struct {
   const ur_graph *graph;
+  ur_chosen_samples chosen;
   UR_LIST(ur_value *) rows; // By term; NULL until it is needed.
   UR_LIST(ur_term) stack;
   ur_arena arena;
