@@ -73,7 +73,11 @@ def slime_chunks(sizes: Sizes) -> Search:
     model = str(Path(__file__).with_name("slime.roll"))
     return Search(
         name="15 slime chunks",
-        arguments=["crack", model, "-", "--seed", "0", "--unknown", "world_seed=0..LAST"],
+        # Solving the low bits first assumes no retry, so --exhaustive leaves this to the sweep.
+        arguments=[
+            *("crack", model, "-", "--seed", "0", "--unknown", "world_seed=0..LAST"),
+            "--exhaustive",
+        ],
         observations="".join(f"slime({x}, {z})\n" for x, z in chunks),
         answer_at=("params", "world_seed"),
         work="slime",

@@ -23,8 +23,8 @@ typedef struct {
   uint64_t most; // One more than this ends the method with UR_ERR_LIMIT.
   ur_confirm_worker *workers;
   struct ur_coset_sweeper *sweeper; // NULL until a coset is proposed.
-  pthread_mutex_t lock;    // Guards the fields below.
-  UR_LIST(ur_value) found; // Whole candidates, one after another.
+  pthread_mutex_t lock;             // Guards the fields below.
+  UR_LIST(ur_value) found;          // Whole candidates, one after another.
   atomic_uint_fast64_t count;
   uint64_t unfinished; // Candidates that used up the step budget.
   ur_diag first_unfinished;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "search/lowbits/low_bits.h"
 #include "search/scan.h"
 #include "search/via_state.h"
 #include "sweep/sweep.h"
@@ -18,6 +19,7 @@ static const struct {
     {&ur_method_gf2, 0},
     {&ur_method_via_state, 0},
     {&ur_method_interpret, 0},
+    {&ur_method_low_bits, KERNEL_SECONDS},
     {&ur_method_sweep, KERNEL_SECONDS},
 };
 

@@ -54,7 +54,8 @@ static ur_term flipped(const ur_coset_kernel *k, ur_graph *graph, size_t axis, u
   ur_value bits = ur_axis_bits(&k->problem->space->axes.items[axis]);
   ur_term change = ur_term_constant(graph, type, 0);
   for (unsigned i = k->walked; i-- > 0;) {
-    ur_term clear = ur_term_with(graph, UR_OP_EQ, ur_term_with(graph, UR_OP_AND, round, 1U << i), 0);
+    ur_term clear =
+        ur_term_with(graph, UR_OP_EQ, ur_term_with(graph, UR_OP_AND, round, 1U << i), 0);
     ur_term direction = ur_term_constant(graph, type, k->directions[i * k->width + axis] & bits);
     change = ur_term_choice(graph, clear, direction, change);
   }
@@ -202,7 +203,8 @@ static ur_status run_batch(runner *r, uint64_t first) {
 static void work(void *context, unsigned worker) {
   job *j = context;
   size_t width = j->k->width;
-  runner r = {j, worker, .values = calloc((2 * width + 1) * j->lanes + 2 * width, sizeof(ur_value))};
+  runner r = {j, worker,
+              .values = calloc((2 * width + 1) * j->lanes + 2 * width, sizeof(ur_value))};
   if (!r.values) {
     j->status = UR_ERR_MEMORY;
     return;
@@ -210,7 +212,8 @@ static void work(void *context, unsigned worker) {
   r.starts = r.values + (width + 1) * j->lanes;
   r.current = r.starts + width * j->lanes;
   r.hit = r.current + width;
-  for (uint64_t first; j->status == UR_OK && (first = atomic_fetch_add(&j->next, j->batch)) < j->parts;) {
+  for (uint64_t first;
+       j->status == UR_OK && (first = atomic_fetch_add(&j->next, j->batch)) < j->parts;) {
     ur_status status = run_batch(&r, first);
     if (status != UR_OK)
       j->status = status;

@@ -197,7 +197,8 @@ static ur_status test_entries(builder *b, const ur_problem *problem) {
   return UR_OK;
 }
 
-static ur_status add_tests(ur_filter *filter, ur_tracer *tracer, ur_chosen_samples typical, ur_diag *diag) {
+static ur_status add_tests(ur_filter *filter, ur_tracer *tracer, ur_chosen_samples typical,
+                           ur_diag *diag) {
   builder b = {filter,       &filter->graph, .sampler.graph = &filter->graph,
                .passing = 1, .diag = diag,   .samples = UR_ALL_SAMPLES};
   b.sampler.chosen = typical;
@@ -214,7 +215,8 @@ static ur_status add_tests(ur_filter *filter, ur_tracer *tracer, ur_chosen_sampl
   return UR_OK;
 }
 
-static ur_status trace(ur_filter *out, const ur_problem *problem, ur_chosen_samples typical, ur_diag *diag) {
+static ur_status trace(ur_filter *out, const ur_problem *problem, ur_chosen_samples typical,
+                       ur_diag *diag) {
   *out = (ur_filter){0};
   UR_TRY(ur_graph_init(&out->graph, diag));
   out->graph.limit = MOST_TERMS;
@@ -223,7 +225,8 @@ static ur_status trace(ur_filter *out, const ur_problem *problem, ur_chosen_samp
       ur_tracer_init(&tracer, &out->graph, problem->start->program, problem->start->cells, diag));
   tracer.host = problem->host;
   tracer.turns = ur_term_constant(&out->graph, UR_UINT_TYPE(32), 0);
-  ur_status status = (typical.count ? ur_layout_trace_open : ur_layout_trace)(&out->layout, &tracer, problem, diag);
+  ur_status status = (typical.count ? ur_layout_trace_open : ur_layout_trace)(&out->layout, &tracer,
+                                                                              problem, diag);
   if (status == UR_OK)
     status = add_tests(out, &tracer, typical, diag);
   ur_tracer_release(&tracer);

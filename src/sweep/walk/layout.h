@@ -37,8 +37,8 @@ typedef struct {
 // lanes. The caller releases *out, even on failure.
 ur_status ur_layout_trace(ur_layout *out, ur_tracer *tracer, const ur_problem *problem,
                           ur_diag *diag);
-// The same with input i for the bits of axis i, which no lane changes, and no row. The input's range
-// is ur_axis_bits. UR_ERR_LIMIT for a space with an advance axis.
+// The same with input i for the bits of axis i, which no lane changes, and no row. The input's
+// range is ur_axis_bits. UR_ERR_LIMIT for a space with an advance axis.
 ur_status ur_layout_trace_open(ur_layout *out, ur_tracer *tracer, const ur_problem *problem,
                                ur_diag *diag);
 void ur_layout_release(ur_layout *layout);

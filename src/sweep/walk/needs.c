@@ -53,7 +53,8 @@ static ur_fork_choice choose(void *context, const ur_fork *fork) {
   attempt *a = context;
   ur_tracer *tracer = a->needs->tracer;
   ur_term followed = a->needs->followed;
-  if (followed && (followed == fork->condition || followed == ur_term_not(tracer->graph, fork->condition)))
+  if (followed &&
+      (followed == fork->condition || followed == ur_term_not(tracer->graph, fork->condition)))
     return followed == fork->condition ? UR_FORK_TAKE : UR_FORK_AVOID;
   if (fork->repeats) {
     if (escapes_by(a, fork->condition, fork->turn >= MOST_UNROLLED_TURNS))
