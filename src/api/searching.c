@@ -1,5 +1,8 @@
 #include "api/searching.h"
 
+#include <float.h>
+#include <math.h>
+
 #include "api/unknowns.h"
 #include "api/values.h"
 #include "base/sha256.h"
@@ -88,7 +91,7 @@ static void add_explanation(ur_node *answer, const ur_explanation *plan) {
   for (size_t i = 0; i < plan->cost_count; i++) {
     ur_node *cost = ur_add_node(costs, NULL, UR_NODE_OBJECT);
     ur_add_string(cost, "method", plan->costs[i].name);
-    ur_add_measure(cost, "seconds", plan->costs[i].seconds);
+    ur_add_measure(cost, "seconds", fmin(plan->costs[i].seconds, DBL_MAX)); // JSON has no infinity.
   }
   ur_add_string(node, "detail", plan->detail);
   ur_add_count(node, "candidates", plan->candidates);

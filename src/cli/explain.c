@@ -5,7 +5,7 @@ static void print_seconds(double seconds) {
   if (seconds < 1)
     printf("%.3g ms", seconds * 1000);
   else
-    printf("%.3g s", seconds);
+    printf(seconds < 1e100 ? "%.3g s" : "for ever", seconds);
 }
 
 void cli_print_explanation(const ur_node *answer) {

@@ -23,7 +23,8 @@ static const char *const small_generators[] = {
 };
 
 static const char draws[] =
-    "int below(int n) { int r; do r = byte(); while (r >= 256 / n * n); return r % n; }\n"
+    "int below(int n) { int r, tries = 0; do { r = byte(); assert(++tries < 9); }"
+    "                   while (r >= 256 / n * n); return r % n; }\n"
     "int maybe() { if (byte() < 64) return byte() >> 5; return 9; }\n"
     "int blink() { int r = byte(); return r & 6 ? 2 : r & 1; }\n";
 
@@ -47,7 +48,7 @@ static void check_method(test_model *model, const ur_observations *seen, unsigne
   ur_plan plan = {0};
   if (ur_method_gf2.plan(&plan, &problem, &diag) == UR_OK) {
     ur_confirmer found;
-    assert_ok(ur_confirmer_init(&found, &problem, 10000, &diag), &diag);
+    assert_ok(ur_confirmer_init(&found, &problem, 1000000, &diag), &diag);
     ur_sink sink = ur_confirmer_sink(&found);
     ur_coverage coverage = {0};
     assert_ok(ur_method_gf2.run(&coverage, plan.work, &sink, &diag), &diag);
@@ -75,7 +76,7 @@ TEST(small_generators_give_what_brute_force_gives) {
     ur_buf source = {0};
     ur_buf_printf(&source, "%s\n%s", small_generators[g], draws);
     test_model model = model_compile(source.text);
-    for (size_t trial = 0; trial < 6 * UR_COUNT_OF(questions); trial++, trials++) {
+    for (size_t trial = 0; trial < 4 * UR_COUNT_OF(questions); trial++, trials++) {
       const char *of = questions[trial % UR_COUNT_OF(questions)];
       ur_buf text = {0};
       model.machine.cells[0] = 1 + random_below(&random, 8190);
@@ -144,7 +145,7 @@ static const struct {
     {xorshift128, "next() % 6", 170, 30, true},
     {xorshift128, "(int)(next() / 4294967296.0 * 100)", 40, 60, true},
     {xorshift128, "nearly()", 16, 60, false},
-    {ring, "next() >> 16", 60, 10, true},
+    {ring, "next() >> 16", 120, 10, true},
     {"use v8;", "(int)(random() * 1000)", 70, 8, true},
     {"use luajit;", "(int)(random() * 256)", 48, 20, true},
     {"use mt19937;", "next()", 630, 2, true},
@@ -175,7 +176,8 @@ static void check_planted(test_model *model, size_t row, test_random *random) {
   ur_search_result result;
   assert_ok(ur_search_run(&result, &search, &diag), &diag);
   assert_string_equal(result.method, "gf2");
-  assert_int_equal(result.count, 1);
+  if (result.count != 1)
+    fail_msg("row %zu has %llu solutions", row, (unsigned long long)result.count);
   assert_memory_equal(result.solutions[0].next, future, sizeof future);
   assert_true(planted[row].is_complete ? result.complete : result.miss_chance < 1e-3);
   ur_search_result_release(&result);

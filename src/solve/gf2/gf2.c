@@ -21,7 +21,9 @@ typedef struct {
   double freedom;  // As planned.
   double bits;     // What all entries tell, at a low estimate.
   const ur_sink *sink;
-  double found_chance; // Of the likeliest way on which a solution was confirmed.
+  double found_chance;   // Of the likeliest way on which a solution was confirmed.
+  double solved_down_to; // Earlier passes have solved the ways that are at least this likely,
+  double unsolved;       // but for these, which left too much freedom.
   size_t solves, most_freedom;
 } gf2;
 
@@ -69,6 +71,8 @@ static size_t freedom_to_try(const gf2 *g) {
 
 static ur_status solve(ur_gf2_walk *walk, const ur_gf2_path *path, ur_diag *diag) {
   gf2 *g = walk->context;
+  if (path->likelihood >= g->solved_down_to)
+    return UR_OK;
   // The search has already left out the idle bits of a smaller state.
   if (g->reader.problem->space->axes.count > MOST_ANALYSED_WORDS)
     UR_TRY(ur_gf2_zero_idle_bits(&g->reader, path->cells, diag));
@@ -82,7 +86,7 @@ static ur_status solve(ur_gf2_walk *walk, const ur_gf2_path *path, ur_diag *diag
   } else if (status == UR_OK && path->likelihood == 1) {
     status = refuse_freedom(g, space.freedom, path->entries, diag);
   } else if (status == UR_OK) {
-    walk->left_out += path->chance;
+    g->unsolved += path->chance;
   }
   free(space.vectors.words);
   if (g->sink->confirmed(g->sink->context) > confirmed)
@@ -106,6 +110,8 @@ static ur_status walk_positions(gf2 *g, ur_gf2_walk *walk, ur_diag *diag) {
     ur_positions_set(g->state, positions, number);
     UR_TRY(ur_gf2_walk_from(walk, g->state, diag));
   }
+  walk->left_out += g->unsolved;
+  g->solved_down_to = fmin(walk->least_likelihood, 1);
   return UR_OK;
 }
 
@@ -122,6 +128,7 @@ static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_
   gf2 *g = work;
   const ur_problem *problem = g->reader.problem;
   g->sink = sink;
+  g->solved_down_to = INFINITY;
   double patience = problem->effort == UR_EFFORT_EXHAUSTIVE ? LONGEST_SECONDS : PATIENCE_SECONDS;
   ur_gf2_walk walk = {&g->reader, problem->entry_count, 2, ur_seconds() + patience,
                       solve,      .context = g};
