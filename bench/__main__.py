@@ -32,7 +32,8 @@ def add_common_options(parser: argparse.ArgumentParser) -> None:
     for flag, default, meaning in (
         ("--repeats", 11, "runs of unroll for each row"),
         ("--peer-repeats", 3, "runs of the peer or baseline for each row"),
-        ("--cpu-limit", 60, "seconds after which a run is cut short"),
+        ("--cpu-limit", 60, "seconds after which unroll is cut short"),
+        ("--peer-cpu-limit", 60, "seconds after which a peer or baseline is cut short"),
     ):
         parser.add_argument(
             flag, type=positive, default=default, metavar="N", help=f"{meaning} (default {default})"
@@ -45,7 +46,7 @@ def parse_options() -> argparse.Namespace:
     for module in pkgutil.iter_modules(suites.__path__):
         suite = importlib.import_module(f"{suites.__name__}.{module.name}")
         command = commands.add_parser(module.name, help=suite.__doc__, description=suite.__doc__)
-        command.set_defaults(run=suite.run)
+        command.set_defaults(run=suite.run, header=getattr(suite, "HEADER", HEADER))
         add_common_options(command)
         suite.add_options(command)
     return parser.parse_args()
@@ -63,10 +64,11 @@ def main() -> int:
         options.repeats,
         options.peer_repeats,
         options.cpu_limit,
+        options.peer_cpu_limit,
         options.only,
     )
     print(f"{hardware()}. Medians of {bench.repeats} runs, and {bench.peer_repeats} of each peer.")
-    print(f"\n{HEADER}", flush=True)
+    print(f"\n{options.header}", flush=True)
     verdicts = []
     try:
         for row in options.run(bench, options):

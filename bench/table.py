@@ -27,12 +27,12 @@ class Row:
     work: str
     ours: Cost
     peer_name: str
-    peer: Cost
+    peer: Optional[Cost]
     target: Target
 
     @property
     def ratio(self) -> float:
-        return self.peer.seconds / self.ours.seconds
+        return self.peer.seconds / self.ours.seconds if self.peer else 0
 
     @property
     def met(self) -> bool:
@@ -45,8 +45,11 @@ class Row:
         )
 
     def __str__(self) -> str:
-        cells = [self.work, *cost_cells(self.ours), self.peer_name, *cost_cells(self.peer)]
-        ratio = "" if self.ours.cut_short else f"{over(self.peer)}{rounded(self.ratio)}×"
+        cells = [self.work, *cost_cells(self.ours), self.peer_name]
+        cells += cost_cells(self.peer) if self.peer else ["", ""]
+        ratio = ""
+        if self.peer and not self.ours.cut_short:
+            ratio = f"{over(self.peer)}{rounded(self.ratio)}×"
         cells += [ratio, str(self.target), "yes" if self.met else "**no**"]
         return f"| {' | '.join(cells)} |"
 

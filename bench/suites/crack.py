@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Optional
 
 from bench.java_random import STATES, JavaRandom
-from bench.measure import Bench, BenchError, Cost, read_numbers
+from bench.measure import Bench, BenchError, Side, read_numbers
 from bench.table import Row, Target
 
 SEEDS = range(1, 6)
@@ -148,7 +148,7 @@ def problems() -> list[Problem]:
     return [*map(droppers, SEEDS), twelve_eyes(), *map(mossy_floor, SEEDS)]
 
 
-def measure_latticg(bench: Bench, problem: Problem, command: list[str]) -> Cost:
+def latticg(bench: Bench, problem: Problem, command: list[str]) -> Side:
     return bench.peer(
         [*command, str(problem.lattice_rows)],
         problem.draws,
@@ -156,15 +156,15 @@ def measure_latticg(bench: Bench, problem: Problem, command: list[str]) -> Cost:
     )
 
 
-def measure_scan(bench: Bench, problem: Problem) -> Cost:
+def scan(bench: Bench, problem: Problem) -> Side:
     """Times a slice that holds an answer, and scales that to all states."""
     first = problem.known_state - problem.known_state % SCANNED_STATES
-    cost = bench.peer(
+    return bench.peer(
         [bench.program("bench/bench_scan"), str(first), str(SCANNED_STATES)],
         problem.draws,
         lambda output: problem.check_fit(read_numbers(output)),
+        scale=STATES / SCANNED_STATES,
     )
-    return cost.scaled(STATES / SCANNED_STATES)
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -178,10 +178,10 @@ def run(bench: Bench, options: Namespace) -> Iterator[Row]:
         if not bench.wants(problem.name):
             continue
         arguments = ["crack", *problem.arguments, "--json"]
-        ours = bench.unroll(arguments, problem.observations, problem.check_unroll)
+        unroll = bench.unroll(arguments, problem.observations, problem.check_unroll)
         if options.latticg and problem.lattice_rows:
-            peer = measure_latticg(bench, problem, options.latticg)
+            ours, peer = bench.compare(unroll, latticg(bench, problem, options.latticg))
             yield Row(problem.name, ours, "LattiCG", peer, problem.target)
         else:
-            target = replace(problem.target, ratio=None)
-            yield Row(problem.name, ours, "scan, scaled", measure_scan(bench, problem), target)
+            ours, peer = bench.compare(unroll, scan(bench, problem))
+            yield Row(problem.name, ours, "scan, scaled", peer, replace(problem.target, ratio=None))

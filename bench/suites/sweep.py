@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Optional
 
-from bench.measure import Bench, BenchError, Cost, read_numbers
+from bench.measure import Bench, BenchError, Side, read_numbers
 from bench.searches import Search, searches
 from bench.table import Row, Target
 
@@ -59,18 +59,19 @@ def unroll_arguments(search: Search, bits: int, threads: int = 1) -> list[str]:
     return [*arguments, "--threads", str(threads), "--json"]
 
 
-def measure_warm(bench: Bench, referee: Referee, bits: int, threads: int = 1) -> Cost:
+def warmed(bench: Bench, referee: Referee, bits: int, threads: int = 1) -> Side:
     """One run that is not counted fills the kernel cache."""
     arguments = unroll_arguments(referee.search, bits, threads)
 
     def check(output: str) -> None:
         referee.check_unroll(output, 2**bits)
 
-    first = replace(bench, repeats=1).unroll(arguments, referee.search.observations, check)
-    return first if first.cut_short else bench.unroll(arguments, referee.search.observations, check)
+    side = bench.unroll(arguments, referee.search.observations, check)
+    bench.once(side)
+    return side
 
 
-def measure_peer(bench: Bench, referee: Referee, program: list[str], bits: int) -> Cost:
+def scaled_peer(bench: Bench, referee: Referee, program: list[str], bits: int) -> Side:
     """Its time is scaled to as many candidates as unroll tries."""
     search, tried = referee.search, 2**bits
     command, read = [*program, search.work, str(tried)], read_numbers
@@ -79,8 +80,8 @@ def measure_peer(bench: Bench, referee: Referee, program: list[str], bits: int) 
         command += ["-r", UNTWISTER_NAMES[search.work], "-s", "0", "-S", str(tried - 1)]
         read = read_untwister
     numbers = "".join(f"{number}\n" for number in search.numbers)
-    cost = bench.peer(command, numbers, lambda output: referee.check(read(output), tried))
-    return cost.scaled(2.0 ** (search.sizes.ours - bits))
+    scale = 2.0 ** (search.sizes.ours - bits)
+    return bench.peer(command, numbers, lambda output: referee.check(read(output), tried), scale)
 
 
 def read_untwister(output: str) -> list[int]:
@@ -94,8 +95,10 @@ def baseline(bench: Bench) -> list[str]:
 def beside_peer(bench: Bench, search: Search, program: Optional[list[str]]) -> Row:
     referee, sizes = Referee(search), search.sizes
     name, bits = (search.peer, sizes.peer) if program else ("plain loop", sizes.baseline)
-    ours = measure_warm(bench, referee, sizes.ours)
-    peer = measure_peer(bench, referee, program or baseline(bench), bits)
+    ours, peer = bench.compare(
+        warmed(bench, referee, sizes.ours),
+        scaled_peer(bench, referee, program or baseline(bench), bits),
+    )
     name += "" if bits == sizes.ours else ", scaled"
     target = Target(ratio=search.ratio if program else None)
     return Row(f"{search.name}, 2^{sizes.ours}", ours, name, peer, target)
@@ -103,12 +106,12 @@ def beside_peer(bench: Bench, search: Search, program: Optional[list[str]]) -> R
 
 def two_threads(bench: Bench, referee: Referee) -> Row:
     bench, bits = replace(bench, by_clock=True), referee.search.sizes.ours + 1
-    one, two = (measure_warm(bench, referee, bits, threads) for threads in (1, 2))
+    one, two = bench.compare(*(warmed(bench, referee, bits, threads) for threads in (1, 2)))
     return Row(f"two threads, by the clock, 2^{bits}", two, "one thread", one, Target(ratio=1.9))
 
 
 def cold_compile(bench: Bench, referee: Referee) -> Row:
-    warm = measure_warm(bench, referee, SMALL_BITS)
+    cached = warmed(bench, referee, SMALL_BITS)
     with tempfile.TemporaryDirectory() as folder:
         cache = Path(folder, "cache")
 
@@ -118,15 +121,13 @@ def cold_compile(bench: Bench, referee: Referee) -> Row:
                 raise BenchError("no kernel was compiled")
             shutil.rmtree(cache)
 
-        arguments = unroll_arguments(referee.search, SMALL_BITS)
-        observations = referee.search.observations
-        cold = replace(bench, cache=cache).unroll(arguments, observations, check_and_forget)
+        cold, warm = bench.compare(replace(cached, cache=cache, check=check_and_forget), cached)
     return Row(f"cold compile, 2^{SMALL_BITS}", cold, "warm cache", warm, Target(seconds=0.3))
 
 
 def memory(bench: Bench, referee: Referee) -> Row:
     bits = referee.search.sizes.ours + 1
-    small, large = (measure_warm(bench, referee, size) for size in (SMALL_BITS, bits))
+    small, large = bench.compare(*(warmed(bench, referee, size) for size in (SMALL_BITS, bits)))
     target = Target(megabytes=round(small.megabytes + MEMORY_NOISE, 1))
     return Row(f"memory, 2^{bits}", large, f"2^{SMALL_BITS}", small, target)
 

@@ -12,16 +12,18 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
 from bench.java_random import JavaRandom  # noqa: E402
-from bench.measure import Bench, BenchError, Cost, read_numbers  # noqa: E402
+from bench.measure import Bench, BenchError, Cost, median, read_numbers  # noqa: E402
 from bench.searches import searches  # noqa: E402
 from bench.suites import crack, sweep  # noqa: E402
 from bench.table import Row, Target  # noqa: E402
 
-BENCH = Bench(Path(sys.argv[1]), repeats=1, peer_repeats=2, cpu_limit=60, only="")
+BENCH = Bench(
+    Path(sys.argv[1]), repeats=1, peer_repeats=2, cpu_limit=60, peer_cpu_limit=60, only=""
+)
 
 
 def run_python(code, bench=BENCH):
-    return bench.peer([sys.executable, "-c", code], "", lambda output: None)
+    return bench.compare(bench.peer([sys.executable, "-c", code], "", lambda output: None))[0]
 
 
 class Measuring(unittest.TestCase):
@@ -30,21 +32,30 @@ class Measuring(unittest.TestCase):
         self.assertLess(run_python("pass").megabytes, len(ballast) / 2e6)
         self.assertGreater(run_python("b'x' * 100_000_000").megabytes, 100)
 
-    def test_checks_every_runs_output(self):
-        outputs = []
-        BENCH.peer(["cat"], "text", outputs.append)
-        self.assertEqual(outputs, ["text", "text"])
+    def test_the_sides_take_turns_and_every_run_is_checked(self):
+        for repeats, order in (((3, 3), "ababab"), ((6, 2), "aabaaaba")):
+            outputs = []
+            sides = [BENCH.peer(["cat"], name, outputs.append) for name in "ab"]
+            BENCH.compare(*(replace(side, repeats=n) for side, n in zip(sides, repeats)))
+            self.assertEqual("".join(outputs), order)
+
+    def test_a_median_is_a_bound_when_half_the_runs_were_cut_short(self):
+        quick, cut = Cost(1, 5), Cost(9, 7, True)
+        self.assertEqual(median([quick, cut, quick]), Cost(1, 7))
+        self.assertEqual(median([quick, cut]), Cost(5, 7, True))
 
     def test_the_clock_counts_waiting(self):
         by_clock = replace(BENCH, by_clock=True, peer_repeats=1)
-        self.assertGreaterEqual(by_clock.peer(["sleep", "0.1"], "", len).seconds, 0.1)
+        self.assertGreaterEqual(
+            by_clock.once(by_clock.peer(["sleep", "0.1"], "", len)).seconds, 0.1
+        )
 
     def test_a_failed_run_has_no_time(self):
         with self.assertRaisesRegex(BenchError, "status 1: why$"):
             run_python("raise SystemExit('why')")
 
     def test_an_endless_run_is_cut_short(self):
-        self.assertTrue(run_python("while True: pass", replace(BENCH, cpu_limit=1)).cut_short)
+        self.assertTrue(run_python("while True: pass", replace(BENCH, peer_cpu_limit=1)).cut_short)
 
 
 class Table(unittest.TestCase):
@@ -75,7 +86,7 @@ class CrackSuite(unittest.TestCase):
         for problem in crack.problems():
             outputs = []
             scan = [BENCH.program("bench/bench_scan"), str(problem.known_state - 500), "1000"]
-            BENCH.peer(scan, problem.draws, outputs.append)
+            BENCH.once(BENCH.peer(scan, problem.draws, outputs.append))
             self.assertEqual(read_numbers(outputs[0]), [problem.known_state], problem.name)
 
     def test_rejects_wrong_states(self):
@@ -108,7 +119,7 @@ class SweepSuite(unittest.TestCase):
     def test_the_loops_find_each_planted_answer(self):
         for search in searches(most_bits=15):
             referee = sweep.Referee(search)
-            sweep.measure_peer(BENCH, referee, sweep.baseline(BENCH), 15)
+            BENCH.once(sweep.scaled_peer(BENCH, referee, sweep.baseline(BENCH), 15))
             self.assertIn(2**15 - 1, referee.matches, search.name)
 
     def test_rejects_wrong_matches(self):
