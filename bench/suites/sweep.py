@@ -46,6 +46,8 @@ class Referee:
         answer = json.loads(output)
         if not answer["complete"]:
             raise BenchError("the search is not complete")
+        if answer["method"] != "sweep":
+            raise BenchError(f"the method was {answer['method']}, not the sweep")
         self.check([self.candidate(solution) for solution in answer["solutions"]], tried)
 
     def candidate(self, solution: Any) -> int:

@@ -124,28 +124,35 @@ ur_status ur_start_point(ur_session *session, bool reads_state) {
   return UR_OK;
 }
 
-// Whether `expr` leaves the same state behind it, though every cell was different before it.
-static bool overwrites_state(const ur_machine *start, const ur_expr *expr) {
+typedef enum { USES_STATE, OVERWRITES_STATE, RESTORES_STATE } state_use;
+
+// Told from two runs of `expr`, on states that differ in every cell.
+static state_use use_of_state(const ur_machine *start, const ur_expr *expr) {
   uint32_t count = start->program->state_end;
   ur_machine a = {0}, b = {0};
-  bool alike =
+  bool ran =
       ur_machine_clone(&a, start, NULL) == UR_OK && ur_machine_clone(&b, start, NULL) == UR_OK;
-  for (uint32_t i = 0; alike && i < count; i++)
+  for (uint32_t i = 0; ran && i < count; i++)
     b.cells[i] ^= 1;
-  alike = alike && ur_eval(NULL, &a, expr, NULL) == UR_OK &&
-          ur_eval(NULL, &b, expr, NULL) == UR_OK &&
-          memcmp(a.cells, b.cells, count * sizeof(ur_value)) == 0;
+  ran = ran && ur_eval(NULL, &a, expr, NULL) == UR_OK && ur_eval(NULL, &b, expr, NULL) == UR_OK;
+  bool overwrites = ran && memcmp(a.cells, b.cells, count * sizeof(ur_value)) == 0;
+  bool restores = ran && ur_expr_effects(expr) & UR_WRITES_STATE;
+  for (uint32_t i = 0; restores && i < count; i++)
+    restores = a.cells[i] == start->cells[i] && b.cells[i] == (start->cells[i] ^ 1);
   ur_machine_release(&a);
   ur_machine_release(&b);
-  return alike;
+  return overwrites ? OVERWRITES_STATE : restores ? RESTORES_STATE : USES_STATE;
 }
 
 bool ur_start_matters(const ur_session *session) {
   for (size_t i = 0; i < session->seen.entries.count; i++) {
     const ur_entry *entry = &session->seen.entries.items[i];
-    if (entry->kind != UR_ENTRY_SKIP &&
-        (ur_expr_effects(entry->expr) & (UR_READS_STATE | UR_WRITES_STATE)))
-      return !overwrites_state(&session->machine, entry->expr);
+    if (entry->kind == UR_ENTRY_SKIP ||
+        !(ur_expr_effects(entry->expr) & (UR_READS_STATE | UR_WRITES_STATE)))
+      continue;
+    state_use use = use_of_state(&session->machine, entry->expr);
+    if (use != RESTORES_STATE)
+      return use == USES_STATE;
   }
   return false;
 }

@@ -8,8 +8,8 @@
 
 enum {
   POLL_EVERY = 1 << 14,
-  MOST_COMPILED_TESTS = 24,
-  HELD_BITS = 12,      // A kernel takes so many candidates at once that about 2^this survive,
+  MOST_COMPILED_TESTS = 40,
+  HELD_BITS = 16,      // A kernel takes so many candidates at once that about 2^this survive,
   MOST_CHUNK_BITS = 26 // and no more than this.
 };
 

@@ -13,6 +13,7 @@ enum {
   MOST_TERMS = 1 << 17,
   MOST_ROOTS = 1 << 12,
   MOST_REMEMBERED = 256,
+  MOST_WAITING = 1 << 16,
   MOST_MULTIPLIED = 1000000, // Solutions, where they differ in bits that nothing reads.
 };
 
@@ -34,6 +35,8 @@ typedef struct {
   const ur_sink *sink;
   ur_value directions[64 * UR_HINT_AXES];
   UR_LIST(swept) swept;
+  bool puts_off;
+  UR_LIST(ur_axis_words) waiting;
   uint64_t survivors;
   ur_diag *diag;
 } solver;
@@ -110,7 +113,24 @@ static ur_status refuse_unread_bits(const solver *s) {
   return UR_OK;
 }
 
-static ur_status propose_rest(void *context, const ur_axis_words *survivor) {
+static ur_status propose_rest(solver *s, const ur_axis_words *survivor) {
+  ur_coset coset = {survivor->on, s->directions, ur_words_count(&s->levels.rest)};
+  return ur_sink_propose_coset(s->sink, s->problem, &coset);
+}
+
+// Puts off a survivor whose other bits nothing has read, and tries one setting of them, so that a
+// refusal need not wait for a million replays.
+static ur_status put_off(solver *s, const ur_axis_words *survivor) {
+  if (!UR_LIST_PUSH(&s->waiting, *survivor))
+    return UR_ERR_MEMORY;
+  UR_TRY(ur_sink_propose_coset(s->sink, s->problem, &(ur_coset){.base = survivor->on}));
+  double solutions = (double)s->sink->confirmed(s->sink->context);
+  return ldexp(solutions, (int)ur_words_count(&s->levels.rest)) > MOST_MULTIPLIED
+             ? refuse_unread_bits(s)
+             : UR_OK;
+}
+
+static ur_status take_survivor(void *context, const ur_axis_words *survivor) {
   solver *s = context;
   if (was_swept(s, survivor))
     return UR_OK;
@@ -118,20 +138,25 @@ static ur_status propose_rest(void *context, const ur_axis_words *survivor) {
       !UR_LIST_PUSH(&s->swept, (swept){*survivor, s->levels.rest}))
     return UR_ERR_MEMORY;
   s->survivors++;
-  ur_coset coset = {survivor->on, s->directions, ur_words_count(&s->levels.rest)};
-  UR_TRY(ur_sink_propose_coset(s->sink, s->problem, &coset));
-  return s->sink->confirmed(s->sink->context) > MOST_MULTIPLIED ? refuse_unread_bits(s) : UR_OK;
+  return s->puts_off && s->waiting.count < MOST_WAITING ? put_off(s, survivor)
+                                                        : propose_rest(s, survivor);
 }
 
 static ur_status solve_case(solver *s) {
-  ur_descent *descent;
+  ur_axis_words unread = ur_words_without(&s->levels.rest, &s->hints.read);
+  s->puts_off = ur_words_count(&unread) == ur_words_count(&s->levels.rest) &&
+                !s->sink->confirmed(s->sink->context);
+  s->waiting.count = 0;
   ur_bits_as_directions(s->directions, &s->levels.rest, s->problem->space->axes.count);
+  ur_descent *descent;
   ur_status status = ur_descent_new(&descent, &s->hints, &s->levels, s->diag);
   for (unsigned i = 0; i < s->roots && status == UR_OK; i++) {
     ur_axis_words root = root_numbered(s, i);
-    status = ur_descent_run(descent, &root, propose_rest, s);
+    status = ur_descent_run(descent, &root, take_survivor, s);
   }
   ur_descent_free(descent);
+  for (size_t i = 0; i < s->waiting.count && status == UR_OK; i++)
+    status = propose_rest(s, &s->waiting.items[i]);
   if (status == UR_ERR_CANCELLED)
     ur_diag_set(s->diag, UR_NOWHERE, "interrupted");
   return status == UR_ERR_MEMORY ? ur_fail_memory(s->diag) : status;
@@ -189,6 +214,7 @@ static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_
 static void release(void *work) {
   solver *s = work;
   UR_LIST_FREE(&s->swept);
+  UR_LIST_FREE(&s->waiting);
   ur_levels_release(&s->levels);
   ur_hints_release(&s->hints);
   ur_graph_release(&s->graph);

@@ -7,7 +7,12 @@
 #include "sweep/walk/filter.h"
 #include "sweep/walk/sampler.h"
 
-enum { LEAST_DIRECTIONS = 3 };
+enum {
+  LEAST_DIRECTIONS = 3,
+  // A coset round an answer is crowded with near misses. From this size, a longer compile costs
+  // less than replaying them.
+  THOROUGH_DIRECTIONS = 26,
+};
 
 struct ur_coset_sweeper {
   const ur_problem *problem;
@@ -45,7 +50,8 @@ static ur_status make_kernel(ur_coset_sweeper *s, const ur_coset *coset, ur_diag
   if (!typical)
     return UR_ERR_MEMORY;
   pick_typical(typical, s->problem->space, coset);
-  ur_status status = ur_filter_trace_open(filter, s->problem, typical, diag);
+  ur_status status =
+      ur_filter_trace_open(filter, s->problem, typical, coset->count >= THOROUGH_DIRECTIONS, diag);
   free(typical);
   UR_TRY(status);
   return ur_coset_kernel_new(&s->kernel, &filter->graph, &filter->layout, filter->tests.items,

@@ -145,7 +145,7 @@ static ur_status sort_parts(builder *b) {
 }
 
 static bool has_enough(const builder *b) {
-  return b->passing < FEW_SURVIVORS || b->filter->tests.count >= MOST_TESTS;
+  return b->passing < b->filter->few_survivors || b->filter->tests.count >= MOST_TESTS;
 }
 
 static ur_status add_test(builder *b, ur_need need, size_t entries) {
@@ -216,8 +216,8 @@ static ur_status add_tests(ur_filter *filter, ur_tracer *tracer, ur_chosen_sampl
 }
 
 static ur_status trace(ur_filter *out, const ur_problem *problem, ur_chosen_samples typical,
-                       ur_diag *diag) {
-  *out = (ur_filter){0};
+                       double few_survivors, ur_diag *diag) {
+  *out = (ur_filter){.few_survivors = few_survivors};
   UR_TRY(ur_graph_init(&out->graph, diag));
   out->graph.limit = MOST_TERMS;
   ur_tracer tracer;
@@ -234,12 +234,13 @@ static ur_status trace(ur_filter *out, const ur_problem *problem, ur_chosen_samp
 }
 
 ur_status ur_filter_trace(ur_filter *out, const ur_problem *problem, ur_diag *diag) {
-  return trace(out, problem, (ur_chosen_samples){0}, diag);
+  return trace(out, problem, (ur_chosen_samples){0}, FEW_SURVIVORS, diag);
 }
 
 ur_status ur_filter_trace_open(ur_filter *out, const ur_problem *problem, const ur_value *typical,
-                               ur_diag *diag) {
-  return trace(out, problem, (ur_chosen_samples){typical, problem->space->axes.count}, diag);
+                               bool thorough, ur_diag *diag) {
+  return trace(out, problem, (ur_chosen_samples){typical, problem->space->axes.count},
+               thorough ? pow(FEW_SURVIVORS, 4) : FEW_SURVIVORS, diag);
 }
 
 void ur_filter_release(ur_filter *filter) {

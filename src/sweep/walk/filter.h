@@ -21,15 +21,17 @@ typedef struct {
   ur_layout layout;
   UR_LIST(ur_kernel_test) tests;
   UR_LIST(ur_filter_mark) marks; // One for each test.
+  double few_survivors;          // No test is added past this share.
 } ur_filter;
 
 // Takes entries until survivors are rare, or until one cannot be traced. The caller releases *out,
 // even on failure.
 ur_status ur_filter_trace(ur_filter *out, const ur_problem *problem, ur_diag *diag);
 // The same on ur_layout_trace_open, with tests that tell apart candidates like the UR_SAMPLES
-// `typical` ones.
+// `typical` ones. A `thorough` filter goes on well past rare survivors, for where tests may be far
+// from independent.
 ur_status ur_filter_trace_open(ur_filter *out, const ur_problem *problem, const ur_value *typical,
-                               ur_diag *diag);
+                               bool thorough, ur_diag *diag);
 void ur_filter_release(ur_filter *filter);
 
 // With only the first `test_count` tests.

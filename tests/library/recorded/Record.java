@@ -69,6 +69,55 @@ public class Record {
     show("nextInt()", 1, random::nextInt);
   }
 
+  static boolean slime(long world, int x, int z) {
+    long mixed = world + x * x * 4987142 + x * 5947611 + z * z * 4392871L + z * 389711;
+    return new Random(mixed ^ 987234911L).nextInt(10) == 0;
+  }
+
+  record Structure(String name, int spacing, int range, int salt, int draws) {
+    int[] chunk(long world, int regionX, int regionZ) {
+      Random own = new Random(world + regionX * 341873128712L + regionZ * 132897987541L + salt);
+      int[] sums = new int[2];
+      for (int i = 0; i < 2 * draws; i++) sums[i / draws] += own.nextInt(range);
+      return new int[] {regionX * spacing + sums[0] / draws, regionZ * spacing + sums[1] / draws};
+    }
+  }
+
+  static final Structure[] STRUCTURES = {
+    new Structure("village", 34, 26, 10387312, 1),
+    new Structure("village_1_17", 32, 24, 10387312, 1),
+    new Structure("desert_pyramid", 32, 24, 14357617, 1),
+    new Structure("igloo", 32, 24, 14357618, 1),
+    new Structure("jungle_temple", 32, 24, 14357619, 1),
+    new Structure("swamp_hut", 32, 24, 14357620, 1),
+    new Structure("outpost", 32, 24, 165745296, 1),
+    new Structure("shipwreck", 24, 20, 165745295, 1),
+    new Structure("ancient_city", 24, 16, 20083232, 1),
+    new Structure("fortress_or_bastion", 27, 23, 30084232, 1),
+    new Structure("monument", 32, 27, 10387313, 2),
+    new Structure("mansion", 80, 60, 10387319, 2),
+    new Structure("end_city", 20, 9, 10387313, 2),
+  };
+
+  // The far chunks overflow an int. The last draw shows that the generator was left alone.
+  static void world(long world) {
+    System.out.println("set world_seed " + world + "L");
+    for (int z : new int[] {0, -7, 1800000}) {
+      long row = 0;
+      for (int i = 0; i < 60; i++) row = row * 2 + (slime(world, z + i, z) ? 1 : 0);
+      System.out.println("slime_row(" + z + ") => " + row);
+    }
+    for (Structure s : STRUCTURES) {
+      int[] at = s.chunk(world, -1, 2);
+      String call = s.name + "(" + at[0] + ", ";
+      System.out.println(call + at[1] + ") && !" + call + (at[1] + 1) + ") => true");
+    }
+    int[] far = STRUCTURES[0].chunk(world, 5000, -7000);
+    System.out.println("structure_x(5000, -7000, 34, 8, 10387312) => " + far[0]);
+    System.out.println("structure_z(5000, -7000, 34, 8, 10387312) => " + far[1]);
+    show("nextInt()", 1, random::nextInt);
+  }
+
   public static void main(String[] arguments) {
     boolean isJava = arguments[0].equals("java");
     System.out.println("# java Record.java " + arguments[0] + " > " + arguments[0] + ".txt");
@@ -79,6 +128,10 @@ public class Record {
       System.out.println("declare int shuffled() { int[] list = {0, 1, 2, 3, 4, 5, 6, 7}; shuffle(list);");
       System.out.println("declare   int digits = 0; for (int i = 0; i < 8; i++) digits = digits * 10 + list[i];");
       System.out.println("declare   return digits; }");
+    } else {
+      System.out.println("declare long slime_row(int z) { long row = 0;");
+      System.out.println("declare   for (int i = 0; i < 60; i++) row = row * 2 + (slime(z + i, z) ? 1 : 0);");
+      System.out.println("declare   return row; }");
     }
     for (long value : new long[] {0, 42, -7046029254386353131L}) {
       seed(value);
@@ -88,6 +141,7 @@ public class Record {
         arrays();
       } else {
         droppers();
+        world(value);
       }
     }
   }
