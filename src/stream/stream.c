@@ -2,9 +2,10 @@
 #include "stream/stream.h"
 
 #include "stream/affine.h"
+#include "stream/gf2/lap.h"
 #include "stream/plain.h"
 
-static const ur_structure *const structures[] = {&ur_affine_structure};
+static const ur_structure *const structures[] = {&ur_affine_structure, &ur_gf2_structure};
 
 enum { FEW_STEPS = 4 }; // Running so many is no slower than jumping.
 
