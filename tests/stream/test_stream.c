@@ -185,7 +185,7 @@ static const struct {
     {"state u32 s[2];", "s[1] += 7;", "affine modulo 2^32: s[1] = s[1] + 7"},
     {"state u64 s; state u64 inc = 3;", "s = s * 5 + (inc | 1);",
      "affine modulo 2^64: s = 5 * s + 3, where inc is 3"},
-    {"state u32 s;", "s ^= s << 13; s ^= s >> 17; s ^= s << 5;", "no known structure"},
+    {"state u32 s;", "s ^= s << 13; s ^= s >> 17; s ^= s << 5;", "linear over GF(2) in 32 bits"},
     {"state u32 a; state u32 b;", "u32 sum = a + b; a = b; b = sum;", "no known structure"},
     {"state u32 s; u32 carry;", "s = s * 5 + carry; carry++;", "no known structure"},
     {"state u8 s;", "s = s * 5 + 1; assert(s != 77);", "no known structure"},
@@ -310,7 +310,7 @@ static void check_rewind_is_refused(const char *text, const char *message) {
 
 TEST(says_why_it_cannot_rewind) {
   check_rewind_is_refused("state u64 s; void step() { s *= 2; }", "loses information");
-  check_rewind_is_refused("state u32 s; void step() { s ^= s >> 1; }", "states to try");
+  check_rewind_is_refused("state u32 s; void step() { s ^= s * s >> 1; }", "states to try");
   check_rewind_is_refused("state u8 s; u8 g; void step() { s += g++; }", "'g'");
 }
 

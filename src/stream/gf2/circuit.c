@@ -149,7 +149,7 @@ static void run_operations(ur_value *out, const batch *like, const gate *gates, 
   else if (is_word && like->op == UR_OP_EQ)
     EACH_GATE((uint64_t)r[g->a] == (uint64_t)r[g->b]);
   else
-    EACH_GATE(ur_op_eval(like->op, like->operand, like->result, r[g->a], r[g->b]));
+    EACH_GATE(ur_op_eval_inline(like->op, like->operand, like->result, r[g->a], r[g->b]));
 }
 
 void ur_circuit_run(const ur_circuit *circuit, ur_value *registers) {

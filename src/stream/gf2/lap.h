@@ -63,6 +63,10 @@ ur_status ur_lap_distance(ur_u128 *out, const void *shape, const ur_value *cells
 ur_status ur_lap_period(mpz_t length, uint64_t *tail, const void *shape, const ur_value *cells,
                         const ur_host *host, ur_diag *diag);
 
+// Once the roles and places are known: proves each step affine, narrowing the words' masks if that
+// helps, and fills in the circuit and the still places. UR_NO when it cannot.
+ur_status ur_lap_compile(ur_lap *lap, ur_diag *diag);
+
 // Moves `cells` to the state on their cycle that `steps` steps turn into them, or into a state that
 // merges with them. They merge within *tail laps of the next place 0.
 ur_status ur_lap_back_on_cycle(size_t *tail, const ur_lap *lap, ur_value *cells, ur_u128 steps,

@@ -1,16 +1,12 @@
-// Sorts the moving cells into words, positions and counters, and compiles one lap.
+// Sorts the moving cells into words, positions and counters, and finds the lap.
 #include "base/modular.h"
 #include "stream/gf2/lap.h"
-#include "term/parity.h"
 #include "term/range.h"
-#include "term/trace.h"
 
 enum {
   MAX_PLACES = 1 << 12,
   MAX_BITS = 1 << 16,
-  MAX_TERMS = 1 << 17,
   FEW_CELLS = 32, // With more, positions are tried first.
-  MAX_NARROWINGS = 2,
 };
 
 static const ur_term MIXED = UINT32_MAX;
@@ -38,11 +34,17 @@ typedef struct {
   ur_term before[UR_MAX_POSITIONS], after[UR_MAX_POSITIONS];
 } whole_step;
 
+// The keys that a moving cell is declared to have or, if those are many, that a step leaves it with.
+static ur_range keys_of(const ur_step *step, const whole_step *whole, uint32_t address,
+                        ur_term after) {
+  ur_range declared = ur_step_declared_range(step, address);
+  return is_small(declared) ? declared : ur_node_of(&whole->terms.graph, after)->range;
+}
+
 static bool is_position(const ur_step *step, const whole_step *whole, size_t i) {
   ur_term after = whole->terms.after[i];
   return i < step->moving_state && whole->sources[after] == whole->terms.before[i] &&
-         (is_small(ur_step_declared_range(step, step->moving.items[i])) ||
-          is_small(ur_node_of(&whole->terms.graph, after)->range));
+         is_small(keys_of(step, whole, step->moving.items[i], after));
 }
 
 // The bits that the declared values need.
@@ -116,118 +118,35 @@ static ur_status find_places(ur_lap *lap, const whole_step *whole, ur_diag *diag
   return status;
 }
 
-static void set_inputs(ur_term *before, ur_tracer *tracer, const ur_lap *lap) {
-  const ur_scalar *types = lap->step->program->cell_types;
-  for (size_t i = 0; i < lap->words.count; i++) {
-    ur_lap_word word = lap->words.items[i];
-    ur_scalar type = types[word.address];
-    ur_range range = word.mask == ur_mask(type.bits)
-                         ? ur_full_range(type)
-                         : (ur_range){ur_key(type, 0), ur_key(type, word.mask)};
-    before[i] = ur_term_input(tracer->graph, type, range);
-    ur_tracer_set_cell(tracer, word.address, before[i]);
-  }
-  for (size_t i = 0; i < lap->counter_count; i++) {
-    ur_scalar type = types[lap->counters[i].address];
-    ur_tracer_set_cell(tracer, lap->counters[i].address,
-                       ur_term_input(tracer->graph, type, ur_full_range(type)));
-  }
-  for (size_t i = 0; i < lap->position_count; i++)
-    ur_tracer_set_cell(tracer, lap->positions[i],
-                       ur_term_constant(tracer->graph, types[lap->positions[i]],
-                                        lap->places.items[0].positions[i]));
-}
-
-// Whether the term is linear and within the mask. If not, `narrower` may be a mask to try: a short
-// register in a wide variable ORs its feedback into what is really its top bit.
-static bool stays_linear(ur_value *narrower, ur_parities *parities, ur_term term, ur_value mask) {
-  ur_value all = ur_mask(ur_node_of(parities->graph, term)->type.bits);
-  ur_value others = all & ~ur_linear_bits(parities, term);
-  if (others) {
-    *narrower = mask & ur_mask(ur_bit_length(others));
-    return false;
-  }
-  for (ur_value rest = all & ~mask; rest; rest &= rest - 1) {
-    const ur_parity_sum *sum = ur_parity_expand(parities, (ur_parity){term, rest & -rest});
-    if (sum->parts.count || sum->constant)
-      return false;
-  }
-  return true;
-}
-
-// Every step is checked, and not just the lap, since a move may start or end at any place.
-static ur_status trace_places(ur_term *after, ur_value *masks, ur_lap *lap, ur_tracer *tracer,
-                              ur_parities *parities) {
-  size_t loops = tracer->graph->loops.count;
-  for (size_t place = 0; place < lap->places.count; place++) {
-    ur_term result;
-    UR_TRY(ur_trace(&result, tracer, lap->step->expr, NULL));
-    UR_TRY(ur_graph_check(tracer->graph, NULL));
-    bool holds = tracer->stopped == UR_FALSE && tracer->graph->loops.count == loops;
-    bool is_still = true;
-    for (size_t i = 0; i < lap->words.count; i++) {
-      ur_term term = ur_tracer_cell(tracer, lap->words.items[i].address);
-      if (term == after[i])
-        continue;
-      after[i] = term;
-      is_still = false;
-      holds &= stays_linear(&masks[i], parities, term, lap->words.items[i].mask);
+// A position must take all its values on the lap, but for one that it may start with. Gives the
+// first that does not, or their count.
+static size_t find_false_position(const ur_lap *lap, const whole_step *whole) {
+  size_t i = 0;
+  for (; i < lap->position_count; i++) {
+    ur_range keys = keys_of(lap->step, whole, lap->positions[i], whole->after[i]);
+    bool is_taken[MAX_PLACES] = {0};
+    size_t taken = 0;
+    for (size_t place = 0; place < lap->places.count; place++) {
+      ur_u128 key = ur_key(lap->step->program->cell_types[lap->positions[i]],
+                           lap->places.items[place].positions[i]);
+      if (ur_range_has(keys, key) && !is_taken[key - keys.low])
+        taken += is_taken[key - keys.low] = true;
     }
-    lap->places.items[place].is_still = is_still;
-    if (!holds || parities->out_of_memory)
-      return parities->out_of_memory ? UR_ERR_MEMORY : UR_NO;
+    if (taken < 2 || taken < keys.high - keys.low)
+      break;
   }
-  return UR_OK;
-}
-
-// On UR_NO, `masks` may have been narrowed.
-static ur_status compile_lap(ur_lap *lap, ur_value *masks, ur_term *before, ur_diag *diag) {
-  ur_term *after = before + lap->words.count;
-  ur_graph graph;
-  UR_TRY(ur_graph_init(&graph, diag));
-  graph.limit = MAX_TERMS;
-  ur_tracer tracer;
-  ur_parities parities = {.graph = &graph};
-  ur_status status = ur_tracer_init(&tracer, &graph, lap->step->program, lap->step->cells, NULL);
-  if (status == UR_OK) {
-    set_inputs(before, &tracer, lap);
-    memcpy(after, before, lap->words.count * sizeof *after);
-    status = graph.status ? graph.status : trace_places(after, masks, lap, &tracer, &parities);
-    ur_tracer_release(&tracer);
-  }
-  ur_circuit_release(&lap->circuit);
-  if (status == UR_OK)
-    status = ur_circuit_compile(&lap->circuit, &graph, before, after, lap->words.count, NULL);
-  ur_parities_release(&parities);
-  ur_graph_release(&graph);
-  return status == UR_OK ? UR_OK : status == UR_ERR_MEMORY ? ur_fail_memory(diag) : UR_NO;
-}
-
-static ur_status narrow_until_linear(ur_lap *lap, ur_diag *diag) {
-  size_t count = lap->words.count;
-  ur_value *masks = calloc(count, sizeof *masks);
-  ur_term *terms = calloc(2 * count, sizeof *terms);
-  ur_status status = masks && terms ? UR_NO : ur_fail_memory(diag);
-  bool is_new = true;
-  for (int round = 0; status == UR_NO && is_new && round <= MAX_NARROWINGS; round++) {
-    for (size_t i = 0; i < count; i++)
-      masks[i] = lap->words.items[i].mask;
-    status = compile_lap(lap, masks, terms, diag);
-    is_new = false;
-    for (size_t i = 0; i < count; i++) {
-      is_new |= masks[i] != lap->words.items[i].mask;
-      lap->words.items[i].mask = masks[i];
-    }
-  }
-  free(masks);
-  free(terms);
-  return status;
+  return i;
 }
 
 static ur_status try_roles(ur_lap *lap, whole_step *whole, bool has_positions, ur_diag *diag) {
-  UR_TRY(assign_roles(lap, whole, has_positions, diag));
-  UR_TRY(find_places(lap, whole, diag));
-  return narrow_until_linear(lap, diag);
+  for (;;) {
+    UR_TRY(assign_roles(lap, whole, has_positions, diag));
+    UR_TRY(find_places(lap, whole, diag));
+    size_t wrong = find_false_position(lap, whole);
+    if (wrong == lap->position_count)
+      return ur_lap_compile(lap, diag);
+    whole->sources[whole->after[wrong]] = MIXED;
+  }
 }
 
 static ur_status prepare_jumps(ur_lap *lap, ur_diag *diag) {
