@@ -69,6 +69,10 @@ static const ur_option jump_options[] = {
   {"to", "STATE", "the number of steps from the start to this state", 0},
   {"table", "STRIDE", "multiply-add constants for STRIDE steps, twice that, and so on", 0},
   {"n", "N", "with --table: how many rows (default 1)", 0},
+  {"cycles", NULL, "the cycles, longest first, and the period of any start point", 0},
+  {"limit", "N", "with --cycles: list at most N of them (default 100)", 0},
+  {"exhaustive", NULL, "with --cycles: walk every state, even where algebra applies", 0},
+  {"threads", "N", "try states on N threads (default: every core)", 0},
   MODEL_OPTIONS,
   LAST_OPTIONS,
 };
@@ -77,6 +81,7 @@ static const char *const jump_examples[] = {
   "jump java --seed 42 --by 1e12",
   "jump java --seed 42 --to 0xb805a9d92703",
   "jump java --table 8 -n 256 --radix 8",
+  "jump mario64 --cycles",
   NULL,
 };
 

@@ -1,5 +1,6 @@
 // The command "jump": moves along a generator's sequence, measures it, or tabulates it.
 #include "api/assign.h"
+#include "api/jump_cycles.h"
 #include "api/start.h"
 #include "api/values.h"
 
@@ -118,16 +119,20 @@ static ur_status jump_table(ur_session *session) {
 
 static ur_status jump(ur_session *session) {
   UR_TRY(ur_session_start(session));
+  if (ur_has(session->query, "cycles"))
+    return ur_jump_cycles(session);
   if (ur_has(session->query, "by"))
     return jump_by(session);
   return ur_has(session->query, "to") ? jump_to(session) : jump_table(session);
 }
 
 ur_status ur_answer_jump(ur_query *query) {
-  if (ur_has(query, "by") + ur_has(query, "to") + ur_has(query, "table") != 1)
+  if (ur_has(query, "by") + ur_has(query, "to") + ur_has(query, "table") + ur_has(query, "cycles") != 1)
     return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
-                   "jump needs exactly one of --by, --to and --table");
+                   "jump needs exactly one of --by, --to, --table and --cycles");
   UR_TRY(ur_option_needs(query, "n", "table"));
+  UR_TRY(ur_option_needs(query, "limit", "cycles"));
+  UR_TRY(ur_option_needs(query, "exhaustive", "cycles"));
   UR_TRY(ur_option_excludes(query, "table", "seed"));
   UR_TRY(ur_option_excludes(query, "table", "state"));
   return ur_with_session(query, jump);

@@ -1,7 +1,9 @@
 #include "api/start.h"
 
 #include "api/assign.h"
+#include "base/workers.h"
 #include "observe/value_text.h"
+#include "search/states/states.h"
 
 ur_status ur_seed_type(const ur_type **out, ur_session *session, const char *option) {
   const ur_program *program = session->program;
@@ -157,12 +159,21 @@ bool ur_start_matters(const ur_session *session) {
   return false;
 }
 
+ur_status ur_start_threads(unsigned *out, ur_session *session) {
+  uint64_t threads = 0;
+  UR_TRY(ur_option_count(&threads, session->query, "threads", 1, UR_MAX_WORKERS));
+  *out = (unsigned)threads;
+  return UR_OK;
+}
+
 ur_status ur_start_moved(ur_states *out, ur_session *session, ur_integer steps) {
   *out = (ur_states){0};
   UR_TRY(ur_session_stream(session));
   ur_machine *machine = &session->machine;
   if (steps.negative) {
-    UR_TRY(ur_stream_rewind(out, session->stream, machine, steps.magnitude, session->diag));
+    unsigned threads = 0;
+    UR_TRY(ur_start_threads(&threads, session));
+    UR_TRY(ur_find_earlier(out, session->stream, machine, steps.magnitude, threads, session->diag));
     if (out->count)
       return UR_OK;
     return UR_FAIL(session->diag, UR_NO, UR_NOWHERE, "no state lies %s step%s before this one",

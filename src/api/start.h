@@ -21,6 +21,9 @@ bool ur_start_matters(const ur_session *session);
 // that nothing has set.
 ur_status ur_start_point(ur_session *session, bool reads_state);
 
+// The option "threads"; 0 when it is absent.
+ur_status ur_start_threads(unsigned *out, ur_session *session);
+
 // Every state that lies `steps` on from the machine's, or back. When there is none the status is
 // UR_NO. The caller frees out->cells whatever the status. The machine may have moved.
 ur_status ur_start_moved(ur_states *out, ur_session *session, ur_integer steps);

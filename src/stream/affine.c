@@ -9,11 +9,15 @@ static ur_u128 residue_at(const ur_affine_cell *cell, ur_u128 key) {
   return ur_residue(cell->type, ur_from_key(cell->type, key), cell->modulus);
 }
 
+ur_value ur_affine_value(const ur_affine_cell *cell, ur_u128 residue) {
+  ur_u128 first = cell->window.low;
+  return ur_from_key(cell->type,
+                     first + ur_mod_sub(residue, residue_at(cell, first), cell->modulus));
+}
+
 static ur_value apply(const ur_affine_cell *cell, ur_affine map, ur_value value) {
   ur_u128 m = cell->modulus;
-  ur_u128 result = ur_affine_apply(map, ur_residue(cell->type, value, m), m);
-  ur_u128 first = cell->window.low;
-  return ur_from_key(cell->type, first + ur_mod_sub(result, residue_at(cell, first), m));
+  return ur_affine_value(cell, ur_affine_apply(map, ur_residue(cell->type, value, m), m));
 }
 
 static bool affine_covers(const void *shape, const ur_value *cells) {
@@ -213,4 +217,6 @@ const ur_structure ur_affine_structure = {
     .advance = affine_advance,
     .rewind = affine_rewind,
     .distance = affine_distance,
+    .cycles = ur_affine_cycles,
+    .period = ur_affine_period,
 };

@@ -23,5 +23,11 @@ typedef struct {
 extern const ur_structure ur_affine_structure;
 
 ur_status ur_affine_read(void **shape, const ur_step *step, ur_diag *diag);
+ur_status ur_affine_cycles(ur_cycles *out, const void *shape, const ur_host *host, ur_diag *diag);
+ur_status ur_affine_period(mpz_t length, uint64_t *tail, const void *shape, const ur_value *cells,
+                           const ur_host *host, ur_diag *diag);
+
+// The value in the cell's window that has this residue.
+ur_value ur_affine_value(const ur_affine_cell *cell, ur_u128 residue);
 
 #endif

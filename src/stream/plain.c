@@ -53,6 +53,29 @@ ur_status ur_walk_next(ur_walk *walk, ur_diag *diag) {
                       (ur_work){"stepping", (double)walk->taken, walk->total, 0}, diag);
 }
 
+static bool stand_together(const ur_step *step, const ur_machine *a, const ur_machine *b) {
+  for (size_t i = 0; i < step->moving.count; i++)
+    if (a->cells[step->moving.items[i]] != b->cells[step->moving.items[i]])
+      return false;
+  return true;
+}
+
+ur_status ur_walk_tail(uint64_t *out, ur_walk *walk, const ur_machine *start, ur_diag *diag) {
+  ur_machine behind;
+  UR_TRY(ur_machine_clone(&behind, start, diag));
+  memcpy(walk->machine->cells, start->cells, start->program->global_end * sizeof(ur_value));
+  ur_status status = UR_OK;
+  for (uint64_t i = 0; status == UR_OK && i < walk->period; i++)
+    status = ur_walk_next(walk, diag);
+  for (*out = 0; status == UR_OK && !stand_together(walk->step, &behind, walk->machine); ++*out) {
+    status = ur_walk_next(walk, diag);
+    if (status == UR_OK)
+      status = ur_eval(NULL, &behind, walk->step->expr, diag);
+  }
+  ur_machine_release(&behind);
+  return status;
+}
+
 // The declared states of the moving cells, numbered in sorted order.
 typedef struct {
   const ur_step *step;

@@ -18,6 +18,9 @@ typedef struct {
 ur_status ur_walk_init(ur_walk *walk, const ur_step *step, ur_machine *machine, ur_diag *diag);
 void ur_walk_release(ur_walk *walk);
 ur_status ur_walk_next(ur_walk *walk, ur_diag *diag);
+// Once it has a period: the steps from `start`, where it began, to the first state that recurs.
+// It uses the walk up.
+ur_status ur_walk_tail(uint64_t *out, ur_walk *walk, const ur_machine *start, ur_diag *diag);
 
 // Tries every state. It changes the machine's cells.
 ur_status ur_plain_rewind(ur_states *out, const ur_step *step, ur_machine *machine, ur_u128 steps,

@@ -5,7 +5,7 @@
 #include "eval/machine.h"
 #include "term/term.h"
 
-typedef struct {
+typedef struct ur_step {
   const ur_expr *expr;
   const ur_program *program;
   // The cells that it may carry from one run to the next and change, in order: state, then globals.

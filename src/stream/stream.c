@@ -207,6 +207,50 @@ ur_status ur_stream_distance(ur_u128 *out, const ur_stream *stream, ur_machine *
   return status;
 }
 
+ur_status ur_stream_cycles(ur_cycles *out, const ur_stream *stream, const ur_host *host,
+                           ur_diag *diag) {
+  if (!stream->structure || !stream->structure->cycles)
+    return UR_NO;
+  return stream->structure->cycles(out, stream->shape, host, diag);
+}
+
+static ur_status walk_round(mpz_t length, uint64_t *tail, move *now, const ur_machine *start,
+                            ur_diag *diag) {
+  const ur_stream *stream = now->stream;
+  ur_walk *walk = &now->walk;
+  for (;;) {
+    if (is_covered(stream, &now->machine) && stream->structure->period) {
+      UR_TRY(stream->structure->period(length, tail, stream->shape, now->machine.cells, start->host,
+                                       diag));
+      *tail += walk->taken;
+      return UR_OK;
+    }
+    if (walk->period) {
+      mpz_set_ui(length, walk->period);
+      return ur_walk_tail(tail, walk, start, diag);
+    }
+    if (walk->taken > 2 * (uint64_t)UR_MAX_PLAIN_CYCLE)
+      return UR_NO;
+    UR_TRY(ur_walk_next(walk, diag));
+  }
+}
+
+ur_status ur_stream_period(mpz_t length, uint64_t *tail, const ur_stream *stream,
+                           const ur_machine *machine, ur_diag *diag) {
+  move now;
+  ur_status status = begin_move(&now, stream, machine, diag);
+  if (status == UR_OK)
+    status = walk_round(length, tail, &now, machine, diag);
+  end_move(&now);
+  return status;
+}
+
+bool ur_stream_covers(const ur_stream *stream, const ur_machine *machine) {
+  return is_covered(stream, machine);
+}
+
+const ur_step *ur_stream_step(const ur_stream *stream) { return &stream->step; }
+
 ur_status ur_stream_affine(ur_affine *map, ur_u128 *modulus, const ur_stream *stream,
                            ur_diag *diag) {
   if (stream->structure != &ur_affine_structure || stream->step.moving_state != 1)

@@ -4,6 +4,7 @@
 
 #include "base/modular.h"
 #include "eval/machine.h"
+#include "stream/cycles.h"
 
 typedef struct ur_stream ur_stream;
 
@@ -54,6 +55,20 @@ ur_status ur_stream_rewind(ur_states *out, const ur_stream *stream, ur_machine *
 // reached. The machine is left as it was.
 ur_status ur_stream_distance(ur_u128 *out, const ur_stream *stream, ur_machine *machine,
                              const ur_value *target, ur_diag *diag);
+
+// Every cycle, by algebra, into an empty `out`. UR_NO, with no diagnostic, when that cannot tell.
+ur_status ur_stream_cycles(ur_cycles *out, const ur_stream *stream, const ur_host *host,
+                           ur_diag *diag);
+
+// The length of the cycle that the machine's state leads to, and the steps to it. UR_NO, with no
+// diagnostic, when algebra cannot tell and the states do not repeat within UR_MAX_PLAIN_CYCLE.
+ur_status ur_stream_period(mpz_t length, uint64_t *tail, const ur_stream *stream,
+                           const ur_machine *machine, ur_diag *diag);
+
+// Whether the structure holds from the machine's state on.
+bool ur_stream_covers(const ur_stream *stream, const ur_machine *machine);
+
+const struct ur_step *ur_stream_step(const ur_stream *stream);
 
 // The step as one multiply-add, on the only state cell that it changes.
 // UR_ERR_INPUT, saying why, when it is not one.
