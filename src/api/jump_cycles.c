@@ -1,5 +1,7 @@
 #include "api/jump_cycles.h"
 
+#include <stdio.h>
+
 #include "api/start.h"
 #include "api/values.h"
 #include "search/states/states.h"

@@ -188,14 +188,17 @@ static ur_status count_values(ur_cycles *out, bool *omits_zero, product *p,
   ur_range keys = ur_shared_keys(declared, cell->domain);
   out->is_partial |= !holds(cell->domain, declared);
   *omits_zero = lacks_only_zero(cell, keys);
-  if (keys.low > keys.high || !(*omits_zero || holds(cell->domain, cell->window)))
+  ur_range given = cell->window;
+  if (!cell->map.multiplier)
+    given.low = given.high = ur_key(cell->type, ur_affine_value(cell, cell->map.increment));
+  if (keys.low > keys.high || !(*omits_zero || holds(cell->domain, given)))
     return UR_NO;
-  ur_range shared = ur_shared_keys(keys, cell->window);
+  ur_range shared = ur_shared_keys(keys, given);
   set_size(p->count, keys.high - keys.low + 1);
-  if (!*omits_zero && !holds(keys, cell->window)) {
+  if (!*omits_zero && !holds(keys, given)) {
     ur_mpz_set_wide(p->length, shared.low <= shared.high ? shared.high - shared.low + 1 : 0);
     mpz_sub(p->count, p->count, p->length);
-    set_size(p->length, cell->modulus);
+    set_size(p->length, given.high - given.low + 1);
     mpz_add(p->count, p->count, p->length);
   }
   mpz_mul(out->states, out->states, p->count);
