@@ -24,7 +24,7 @@ typedef struct {
   unsigned number;
   queue striding, stepping;
   ur_leap leaps[UR_LEAP_ROOM];
-  ur_tally tally;
+  ur_cycle_tally tally;
   bool some_leave;
 } walker;
 
@@ -40,7 +40,7 @@ static uint32_t bound_of(const ur_census *census, uint32_t start) {
 
 static ur_status arrive(walker *w, walk done, uint32_t rank) {
   if (done.start >= w->census->landmark_count)
-    return ur_tally_add(&w->tally, done.steps, done.start) ? UR_OK : UR_ERR_MEMORY;
+    return ur_cycle_tally_add(&w->tally, done.steps, done.start) ? UR_OK : UR_ERR_MEMORY;
   w->census->landmarks[done.start] = (ur_landmark){rank, done.steps};
   return UR_OK;
 }
@@ -139,9 +139,9 @@ static ur_status walk_everywhere(ur_census *census, ur_diag *diag) {
   ur_status status = ur_leaper_sweep(census->leaper, &sweep, diag);
   for (unsigned i = 0; i < threads; i++) {
     census->some_leave |= walkers[i].some_leave;
-    if (status == UR_OK && !ur_tally_merge(&census->tally, &walkers[i].tally))
+    if (status == UR_OK && !ur_cycle_tally_merge(&census->tally, &walkers[i].tally))
       status = ur_fail_memory(diag);
-    ur_tally_release(&walkers[i].tally);
+    ur_cycle_tally_release(&walkers[i].tally);
   }
   free(walkers);
   return status;
@@ -155,7 +155,7 @@ static bool tally_cycle(ur_census *census, uint32_t member) {
     at = census->landmarks[at].next;
     least = at < least ? at : least;
   } while (at != member);
-  return ur_tally_add(&census->tally, length, least);
+  return ur_cycle_tally_add(&census->tally, length, least);
 }
 
 // A path that runs into its own marks has closed a cycle.
@@ -187,7 +187,7 @@ ur_status ur_census_take(ur_census *census, ur_leaper *leaper, size_t limit, ur_
 
 void ur_census_release(ur_census *census) {
   free(census->landmarks);
-  ur_tally_release(&census->tally);
+  ur_cycle_tally_release(&census->tally);
 }
 
 // Goes to the next landmark if that is at most `most` steps, and otherwise one step.

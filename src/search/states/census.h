@@ -14,7 +14,7 @@ typedef struct {
   ur_leaper *leaper;
   ur_landmark *landmarks;
   uint32_t landmark_count;
-  ur_tally tally;
+  ur_cycle_tally tally;
   bool some_leave; // A step leads to a state that has no rank.
 } ur_census;
 

@@ -43,7 +43,7 @@ static ur_status walk_states(ur_cycle_answer *out, const ur_cycle_question *ques
     ur_cycles_init(&out->cycles, question->machine->program, limit);
     out->cycles.is_partial = census.some_leave;
     out->has_walked = out->has_cycles = true;
-    status = ur_tally_report(&out->cycles, &census.tally, &leaper.ranks, diag);
+    status = ur_cycle_tally_report(&out->cycles, &census.tally, &leaper.ranks, diag);
   }
   if (status == UR_OK && question->wants_period)
     status = read_period(out, &census, question->machine->cells, diag);

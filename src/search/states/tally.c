@@ -1,6 +1,6 @@
 #include "search/states/tally.h"
 
-void ur_tally_release(ur_tally *tally) {
+void ur_cycle_tally_release(ur_cycle_tally *tally) {
   UR_LIST_FREE(&tally->long_lengths);
   UR_LIST_FREE(&tally->longest);
 }
@@ -12,7 +12,7 @@ static int compare_cycles(const void *left, const void *right) {
   return (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-static void trim(ur_tally *tally) {
+static void trim(ur_cycle_tally *tally) {
   if (tally->longest.count)
     qsort(tally->longest.items, tally->longest.count, sizeof(ur_found_cycle), compare_cycles);
   if (tally->longest.count > tally->limit) {
@@ -21,7 +21,7 @@ static void trim(ur_tally *tally) {
   }
 }
 
-static bool offer(ur_tally *tally, ur_found_cycle cycle) {
+static bool offer(ur_cycle_tally *tally, ur_found_cycle cycle) {
   if (compare_cycles(&cycle, &tally->cutoff) > 0)
     return true;
   if (tally->longest.count / 2 > tally->limit)
@@ -29,7 +29,7 @@ static bool offer(ur_tally *tally, ur_found_cycle cycle) {
   return UR_LIST_PUSH(&tally->longest, cycle);
 }
 
-bool ur_tally_add(ur_tally *tally, uint64_t length, uint32_t rank) {
+bool ur_cycle_tally_add(ur_cycle_tally *tally, uint64_t length, uint32_t rank) {
   tally->states += length;
   if (length < UR_SHORT_CYCLE)
     tally->short_counts[length]++;
@@ -38,7 +38,7 @@ bool ur_tally_add(ur_tally *tally, uint64_t length, uint32_t rank) {
   return offer(tally, (ur_found_cycle){length, rank});
 }
 
-bool ur_tally_merge(ur_tally *tally, const ur_tally *other) {
+bool ur_cycle_tally_merge(ur_cycle_tally *tally, const ur_cycle_tally *other) {
   bool ok = true;
   tally->states += other->states;
   for (size_t i = 0; i < UR_SHORT_CYCLE; i++)
@@ -59,7 +59,7 @@ static ur_status count_cycles(ur_cycles *out, uint64_t length, uint64_t count, u
   return status;
 }
 
-static ur_status list_longest(ur_cycles *out, const ur_tally *tally, const ur_ranks *ranks,
+static ur_status list_longest(ur_cycles *out, const ur_cycle_tally *tally, const ur_ranks *ranks,
                               ur_value *cells, ur_diag *diag) {
   memcpy(cells, ranks->step->cells, out->program->state_end * sizeof *cells);
   for (size_t i = 0, place = 0; i < tally->longest.count; i++) {
@@ -70,7 +70,7 @@ static ur_status list_longest(ur_cycles *out, const ur_tally *tally, const ur_ra
   return UR_OK;
 }
 
-ur_status ur_tally_report(ur_cycles *out, ur_tally *tally, const ur_ranks *ranks, ur_diag *diag) {
+ur_status ur_cycle_tally_report(ur_cycles *out, ur_cycle_tally *tally, const ur_ranks *ranks, ur_diag *diag) {
   mpz_set_ui(out->states, ranks->count);
   for (size_t i = 0; i < tally->long_lengths.count; i++)
     UR_TRY(count_cycles(out, tally->long_lengths.items[i], 1, diag));

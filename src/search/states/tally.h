@@ -20,15 +20,15 @@ typedef struct {
   UR_LIST(ur_found_cycle) longest; // Holds the first `limit`, among others.
   ur_found_cycle cutoff;           // No cycle after this is one of them.
   uint64_t states;                 // On all the cycles.
-} ur_tally;
+} ur_cycle_tally;
 
-void ur_tally_release(ur_tally *tally);
+void ur_cycle_tally_release(ur_cycle_tally *tally);
 
 // These two give false when memory runs out.
-bool ur_tally_add(ur_tally *tally, uint64_t length, uint32_t rank);
-bool ur_tally_merge(ur_tally *tally, const ur_tally *other);
+bool ur_cycle_tally_add(ur_cycle_tally *tally, uint64_t length, uint32_t rank);
+bool ur_cycle_tally_merge(ur_cycle_tally *tally, const ur_cycle_tally *other);
 
 // Counts and lists the cycles in `out`.
-ur_status ur_tally_report(ur_cycles *out, ur_tally *tally, const ur_ranks *ranks, ur_diag *diag);
+ur_status ur_cycle_tally_report(ur_cycles *out, ur_cycle_tally *tally, const ur_ranks *ranks, ur_diag *diag);
 
 #endif
