@@ -3,6 +3,7 @@
 
 #include "solve/facts.h"
 #include "support/models.h"
+#include "support/testing.h"
 #include "term/trace.h"
 
 // Each draw reads a state of its own, so that the share of states that fit is a plain product.
@@ -85,7 +86,36 @@ TEST(game_code_gives_exact_facts_about_states) {
   model_free(&model);
 }
 
+TEST(an_xorshift_is_undone_block_by_block) {
+  test_random random = {1};
+  for (int trial = 0; trial < 3000; trial++) {
+    ur_graph graph;
+    assert_int_equal(ur_graph_init(&graph, NULL), UR_OK);
+    // Too wide a range to be tried key by key.
+    ur_term x = ur_term_input(&graph, UR_UINT_TYPE(16), (ur_range){0, 1023});
+    unsigned shift = 1 + (unsigned)random_below(&random, 8);
+    ur_term mixed = ur_term_op(&graph, UR_OP_XOR, UR_UINT_TYPE(16), x,
+                               ur_term_with(&graph, UR_OP_SHR, x, shift));
+    ur_u128 low = random_below(&random, 900);
+    ur_range seen = {low, low + (trial % 2 ? random_below(&random, 100) : 0)};
+    ur_facts facts = {0};
+    assert_int_equal(
+        ur_facts_require(&facts, &graph, ur_term_within(&graph, mixed, seen), (ur_stop){0}, NULL),
+        UR_OK);
+    assert_int_equal(facts.list.count, 1);
+    assert_int_equal(facts.list.items[0].term, x);
+    for (unsigned key = 0; key < 1024; key++) {
+      bool fits = ur_range_has(seen, key ^ key >> shift);
+      bool allowed = ur_set_has(&facts.list.items[0].set, key);
+      assert_true(allowed == fits || (allowed && facts.dropped && trial % 2));
+    }
+    ur_facts_release(&facts);
+    ur_graph_release(&graph);
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(game_code_gives_exact_facts_about_states)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(an_xorshift_is_undone_block_by_block),
+                                     cmocka_unit_test(game_code_gives_exact_facts_about_states)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

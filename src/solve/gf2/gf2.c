@@ -16,10 +16,11 @@ static const double PATIENCE_SECONDS = 20, TOLERABLE_MISS = 1e-4;
 
 typedef struct {
   ur_gf2_reader reader;
-  ur_value *state; // Holds the position being tried.
-  bool arrived;    // In planning.
-  double freedom;  // As planned.
-  double bits;     // What all entries tell, at a low estimate.
+  ur_value *state;         // Holds the position being tried.
+  bool arrived;            // In planning.
+  double freedom;          // As planned.
+  double bits;             // What all entries tell, at a low estimate.
+  double likeliest_chance; // That the draws went the likeliest way.
   const ur_sink *sink;
   double found_chance;   // Of the likeliest way on which a solution was confirmed.
   double solved_down_to; // Earlier passes have solved the ways that are at least this likely,
@@ -156,6 +157,7 @@ static ur_status take_measure(ur_gf2_walk *walk, const ur_gf2_path *path, ur_dia
   if (!path->entries || !ur_gf2_stays_linear(&g->reader, path->cells))
     return UR_ERR_LIMIT;
   g->freedom = fmax((double)equations->unknowns - (is_large(g) ? rank / share : rank), 0);
+  g->likeliest_chance = is_large(g) ? pow(path->chance, 1 / share) : path->chance;
   g->bits = is_large(g) ? path->bits / share : (path->bits + path->bits / share) / 2;
   return UR_OK;
 }
@@ -203,6 +205,8 @@ static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
   // Only solving tells how much of a large state is left free.
   if (!is_large(g))
     out->seconds += ur_coset_seconds(positions, (unsigned)g->freedom);
+  if (g->arrived)
+    out->seconds /= g->likeliest_chance; // As many ways have to be tried, at the least.
   out->bits_observed =
       is_large(g) && g->freedom == 0 ? fmax(g->bits, ur_space_bits(problem->space)) : g->bits;
   describe(out, g);

@@ -136,7 +136,8 @@ static bool invert_op(ur_cases *out, const ur_graph *graph, const ur_fact *fact,
   if (ur_unary_of(&f, graph, fact->term))
     return ur_invert_unary(out, &f, fact) || ur_invert_composite(out, graph, fact, stop);
   return invert_logic(out, graph, fact) || ur_invert_rounding(out, graph, fact, stop) ||
-         ur_invert_composite(out, graph, fact, stop) || ur_invert_pair(out, graph, fact);
+         ur_invert_composite(out, graph, fact, stop) || ur_invert_xorshift(out, graph, fact) ||
+         ur_invert_pair(out, graph, fact);
 }
 
 bool ur_preimage(ur_cases *out, const ur_graph *graph, const ur_fact *fact, ur_stop stop) {

@@ -64,6 +64,9 @@ bool ur_invert_pair(ur_cases *out, const ur_graph *graph, const ur_fact *fact);
 // x - x % c and x - x / c * c, with constants added in any order.
 bool ur_invert_rounding(ur_cases *out, const ur_graph *graph, const ur_fact *fact, ur_stop stop);
 
+// x ^ (x >> k).
+bool ur_invert_xorshift(ur_cases *out, const ur_graph *graph, const ur_fact *fact);
+
 // A few operations that depend on one earlier term: monotone in it, or over a small range.
 bool ur_invert_composite(ur_cases *out, const ur_graph *graph, const ur_fact *fact, ur_stop stop);
 
