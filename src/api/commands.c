@@ -93,6 +93,7 @@ static const ur_option crack_options[] = {
   COLUMN_OPTION,
   {"next", "N", "predict N more values of --of, or of --predict", 0},
   {"predict", "EXPR", "what --next predicts", 0},
+  {"errors", "K", "allow up to K wrong entries, and name them", 0},
   {"limit", "N", "list at most N solutions (default 100)", 0},
   SPACE_OPTIONS,
   SEARCH_OPTIONS,

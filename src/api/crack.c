@@ -19,6 +19,9 @@ static ur_status check_options(ur_query *query) {
 static ur_status read_question(ur_search *search, ur_session *session) {
   uint64_t next = ur_has(session->query, "predict");
   UR_TRY(ur_option_count(&next, session->query, "next", 0, MOST_PREDICTED));
+  uint64_t errors = 0;
+  UR_TRY(ur_option_count(&errors, session->query, "errors", 0, UR_MAX_ERRORS));
+  search->errors = errors;
   const ur_expr *of = NULL;
   UR_TRY(ur_session_expression(&of, session, "of"));
   UR_TRY(ur_session_observe(session, "file", of));

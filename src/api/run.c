@@ -3,7 +3,7 @@
 #include "api/assign.h"
 #include "api/start.h"
 #include "api/values.h"
-#include "observe/replay.h"
+#include "observe/align.h"
 #include "observe/value_text.h"
 
 enum { VALUES_BETWEEN_POLLS = 256 };
@@ -95,12 +95,50 @@ static bool has_skip(const ur_observations *seen) {
   return false;
 }
 
+static ur_status report_gaps(ur_session *session, const ur_aligner *aligner) {
+  ur_query *query = session->query;
+  ur_value *lengths = ur_arena_array(&query->work, aligner->gap_count, sizeof *lengths);
+  if (!lengths)
+    return ur_fail_memory(session->diag);
+  ur_aligner_lengths(lengths, aligner, 0);
+  memcpy(session->machine.cells, ur_row_set_at(&aligner->ends.cells, 0),
+         aligner->ends.cells.width * sizeof(ur_value));
+  ur_node *gaps = ur_add_node(query->answer, "gaps", UR_NODE_LIST);
+  ur_node *lines = ur_add_node(query->answer, "gap_lines", UR_NODE_LIST);
+  for (size_t i = 0; i < session->seen.entries.count; i++)
+    if (ur_entry_is_gap(&session->seen.entries.items[i]))
+      ur_add_gap(gaps, lines, &session->seen.entries.items[i], *lengths++);
+  ur_add_count(query->answer, "ends", aligner->ends.cells.count);
+  return UR_OK;
+}
+
+// As ur_replay_entries, with the first gap lengths that fit, or else those that get furthest.
+static ur_status replay_gaps(ur_replay *out, ur_session *session) {
+  size_t count = session->seen.entries.count;
+  if (session->machine.script)
+    return UR_FAIL(session->diag, UR_ERR_INPUT, UR_NOWHERE,
+                   "--draws cannot script a gap of unknown length");
+  ur_aligner aligner = {0};
+  ur_status status = ur_align(&aligner, &session->machine, session->stream,
+                              session->seen.entries.items, count, 0, session->diag);
+  *out = status == UR_OK ? (ur_replay){.fitted = count} : aligner.furthest;
+  if (status == UR_OK)
+    status = report_gaps(session, &aligner);
+  else if (status == UR_NO && !aligner.has_differed)
+    status = UR_ERR_MODEL; // The model stopped on every try, and the diagnostic tells of the last.
+  ur_aligner_release(&aligner);
+  return status;
+}
+
 static ur_status replay_observations(ur_session *session) {
   ur_node *answer = session->query->answer;
   size_t count = session->seen.entries.count;
   ur_replay replay = {0};
-  ur_status status = ur_replay_entries(&replay, &session->machine, session->stream,
-                                       session->seen.entries.items, count, session->diag);
+  const ur_entry *entries = session->seen.entries.items;
+  ur_status status = ur_next_gap(entries, 0, count) < count
+                         ? replay_gaps(&replay, session)
+                         : ur_replay_entries(&replay, &session->machine, session->stream, entries,
+                                             count, session->diag);
   ur_add_count(answer, "entries", count);
   ur_add_count(answer, "fitted", replay.fitted);
   if (status == UR_OK)

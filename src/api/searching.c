@@ -2,13 +2,15 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
+
 
 #include "api/unknowns.h"
 #include "api/values.h"
 #include "base/sha256.h"
 #include "base/workers.h"
 
-enum { DEFAULT_LIMIT = 100, MOST_LISTED = 10000000 };
+enum { DEFAULT_LIMIT = 100, MOST_LISTED = 10000000, QUOTED_BYTES = 256 };
 
 ur_status ur_search_options(ur_search *out, ur_session *session, uint64_t least_limit) {
   ur_query *query = session->query;
@@ -108,12 +110,41 @@ void ur_add_summary(ur_query *query, const ur_search_result *result) {
     add_explanation(query->answer, &result->explanation);
 }
 
+static void add_gaps(ur_node *node, const ur_search *search, const ur_solution *solution) {
+  ur_node *gaps = ur_add_node(node, "gaps", UR_NODE_LIST);
+  ur_node *lines = ur_add_node(node, "gap_lines", UR_NODE_LIST);
+  for (const ur_gap *gap = solution->gaps; gap < solution->gaps + solution->gap_count; gap++)
+    ur_add_gap(gaps, lines, &search->seen->entries.items[gap->entry], gap->length);
+}
+
+static void add_wrong(ur_node *node, const ur_search *search, const ur_solution *solution) {
+  ur_node *numbers = ur_add_node(node, "wrong", UR_NODE_LIST);
+  ur_node *corrections = ur_add_node(node, "corrections", UR_NODE_LIST);
+  for (size_t i = 0; i < solution->wrong_count; i++) {
+    const ur_correction *wrong = &solution->wrong[i];
+    const ur_entry *entry = &search->seen->entries.items[wrong->entry];
+    char text[QUOTED_BYTES];
+    snprintf(text, sizeof text, "%.*s", ur_span_quoted_length(entry->span),
+             ur_span_text(entry->span));
+    ur_add_count(numbers, NULL, wrong->entry + 1);
+    ur_node *correction = ur_add_node(corrections, NULL, UR_NODE_OBJECT);
+    ur_add_count(correction, "entry", wrong->entry + 1);
+    ur_add_count(correction, "line", ur_span_line(entry->span));
+    ur_add_string(correction, "saw", text);
+    ur_add_value(correction, "got", entry->expr->type, &wrong->value, 10);
+  }
+}
+
 ur_status ur_add_solution(ur_session *session, const ur_search *search,
                           const ur_solution *solution) {
   ur_node *node = ur_add_node(session->query->results, NULL, UR_NODE_OBJECT);
   ur_add_unknowns(node, session, search->space, solution->candidate);
   ur_add_state(node, "state", session, solution->state);
   ur_add_state(node, "after", session, solution->after);
+  if (solution->gap_count)
+    add_gaps(node, search, solution);
+  if (ur_has(session->query, "errors"))
+    add_wrong(node, search, solution);
   if (search->best)
     ur_add_value(node, "best", search->best->type, &solution->best, session->radix);
   ur_node *show = search->show_count ? ur_add_node(node, "show", UR_NODE_LIST) : NULL;

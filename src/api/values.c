@@ -65,3 +65,8 @@ void ur_add_wide(ur_node *parent, const char *key, ur_integer number, unsigned r
   show_in_radix(ur_add_text(parent, key, UR_NODE_STRING, ur_integer_format(number, 10).text),
                 number, radix);
 }
+
+void ur_add_gap(ur_node *gaps, ur_node *lines, const ur_entry *gap, ur_u128 length) {
+  ur_add_text(gaps, NULL, UR_NODE_NUMBER, ur_number_format(UR_UINT_TYPE(128), length, 10).text);
+  ur_add_count(lines, NULL, ur_span_line(gap->span));
+}

@@ -15,4 +15,7 @@ void ur_add_state(ur_node *parent, const char *key, const ur_session *session,
 // An integer that may be wide, as a decimal string.
 void ur_add_wide(ur_node *parent, const char *key, ur_integer number, unsigned radix);
 
+// Appends a gap's length to one list, and its line to another.
+void ur_add_gap(ur_node *gaps, ur_node *lines, const ur_entry *gap, ur_u128 length);
+
 #endif

@@ -66,6 +66,29 @@ static bool shows_states(const ur_node *solution) {
          cli_value_width(ur_node_get(solution, "state")) <= LONGEST_STATE;
 }
 
+static void print_numbers(const char *label, const ur_node *numbers) {
+  for (size_t i = 0; i < ur_node_count(numbers); i++)
+    printf("%s%s", i ? "," : label, ur_node_text(ur_node_at(numbers, i)));
+}
+
+static void print_doubts(const ur_node *solution, int width) {
+  const ur_node *gaps = ur_node_get(solution, "gaps");
+  for (size_t i = 0; i < ur_node_count(gaps); i++) {
+    const char *length = ur_node_text(ur_node_at(gaps, i));
+    printf("\n%-*s %s step%s on line %s", width, "gap:", length, strcmp(length, "1") ? "s" : "",
+           ur_node_text(ur_node_at(ur_node_get(solution, "gap_lines"), i)));
+  }
+  const ur_node *corrections = ur_node_get(solution, "corrections");
+  if (corrections && ur_node_count(corrections) == 0)
+    printf("\n%-*s none", width, "wrong:");
+  for (size_t i = 0; i < ur_node_count(corrections); i++) {
+    const ur_node *wrong = ur_node_at(corrections, i);
+    printf("\n%-*s entry %s on line %s says `%s`, but the game gave %s", width,
+           "wrong:", cli_text(wrong, "entry"), cli_text(wrong, "line"), cli_text(wrong, "saw"),
+           cli_text(wrong, "got"));
+  }
+}
+
 static void print_solution(const ur_node *solution, bool on_one_line) {
   static const struct {
     const char *key, *label;
@@ -86,6 +109,12 @@ static void print_solution(const ur_node *solution, bool on_one_line) {
     printf("%s%-*s ", gap, width, parts[i].label);
     (is_object ? cli_print_state : cli_print_value)(part);
     gap = on_one_line ? "  " : "\n";
+  }
+  if (on_one_line) {
+    print_numbers("  gaps: ", ur_node_get(solution, "gaps"));
+    print_numbers("  wrong: ", ur_node_get(solution, "wrong"));
+  } else {
+    print_doubts(solution, width);
   }
   putchar('\n');
   if (ur_node_count(ur_node_get(solution, "next")))

@@ -34,6 +34,18 @@ static inline bool ur_entry_accepts(const ur_entry *entry, ur_value value) {
          ur_range_has(entry->keys, ur_key(entry->expr->type->scalar, value)) != entry->excluded;
 }
 
+// A skip of unknown length.
+static inline bool ur_entry_is_gap(const ur_entry *entry) {
+  return entry->kind == UR_ENTRY_SKIP && entry->least_steps != entry->most_steps;
+}
+
+// The index of the first gap at or after `from`, or `count`.
+static inline size_t ur_next_gap(const ur_entry *entries, size_t from, size_t count) {
+  while (from < count && !ur_entry_is_gap(&entries[from]))
+    from++;
+  return from;
+}
+
 // Whether two entries say the same, wherever they stand.
 static inline bool ur_entries_alike(const ur_entry *a, const ur_entry *b) {
   return a->kind == b->kind && a->expr == b->expr && a->keys.low == b->keys.low &&

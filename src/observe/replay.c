@@ -2,7 +2,7 @@
 
 static ur_status replay_skip(ur_machine *machine, const ur_stream *stream, const ur_entry *skip,
                              ur_diag *diag) {
-  if (skip->least_steps != skip->most_steps) {
+  if (ur_entry_is_gap(skip)) {
     ur_diag_set(diag, skip->span, "a gap of unknown length cannot be replayed");
     ur_diag_hint(diag, "give its length, or let crack find it");
     return UR_ERR_INPUT;

@@ -3,14 +3,25 @@
 #include "observe/replay.h"
 #include "sweep/coset/sweeper.h"
 
-static ur_status replay(ur_confirm_worker *worker, const ur_problem *problem,
+// A method that does not scan gives its solutions in any order, so all are held until it ends.
+enum { MOST_SOLUTIONS = 4000000, MOST_SOLUTION_BYTES = 1 << 30 };
+
+uint64_t ur_confirmer_room(const ur_space *space) {
+  uint64_t room = MOST_SOLUTION_BYTES / sizeof(ur_value) / (space->axes.count + 1);
+  return room < MOST_SOLUTIONS ? room : MOST_SOLUTIONS;
+}
+
+static ur_status replay(ur_confirm_worker *worker, const ur_confirmer *c,
                         const ur_value *candidate, ur_diag *diag) {
+  const ur_problem *problem = c->problem;
   ur_replay outcome = {0};
   UR_TRY(ur_cursor_load(&worker->cursor, &worker->machine, problem, candidate, diag));
   ur_status status = ur_replay_entries(&outcome, &worker->machine, problem->stream,
                                        problem->entries, problem->entry_count, diag);
   if (outcome.fitted > worker->most_fitted)
     worker->most_fitted = outcome.fitted;
+  if (status == UR_OK && c->then)
+    return c->then(c->then_context, (unsigned)(worker - c->workers), candidate, diag);
   return status;
 }
 
@@ -35,7 +46,7 @@ static void explain(ur_diag *diag, ur_confirmer *c, ur_confirm_worker *worker,
   else if (status == UR_ERR_MEMORY)
     ur_fail_memory(diag);
   else
-    replay(worker, c->problem, candidate, diag);
+    replay(worker, c, candidate, diag);
 }
 
 ur_status ur_confirmer_try(ur_confirmer *c, unsigned number, const ur_value *candidate) {
@@ -46,7 +57,7 @@ ur_status ur_confirmer_try(ur_confirmer *c, unsigned number, const ur_value *can
     worker->machine.host = number == 0 ? c->problem->host : NULL;
   }
   if (status == UR_OK)
-    status = replay(worker, c->problem, candidate, NULL);
+    status = replay(worker, c, candidate, NULL);
   else
     worker->machine = (ur_machine){0};
   worker->replayed++;

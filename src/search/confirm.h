@@ -21,6 +21,9 @@ typedef struct {
 typedef struct {
   const ur_problem *problem;
   uint64_t most; // One more than this ends the method with UR_ERR_LIMIT.
+  // May be NULL. A further test of a candidate that fits the entries, with the statuses of a replay.
+  ur_status (*then)(void *context, unsigned worker, const ur_value *candidate, ur_diag *diag);
+  void *then_context;
   ur_confirm_worker *workers;
   struct ur_coset_sweeper *sweeper; // NULL until a coset is proposed.
   pthread_mutex_t lock;             // Guards the fields below.
@@ -31,6 +34,9 @@ typedef struct {
   ur_status failure; // Why `propose` ended the method, if it did.
   ur_diag failure_diag;
 } ur_confirmer;
+
+// The most candidates of this space that may be held at once.
+uint64_t ur_confirmer_room(const ur_space *space);
 
 // The caller releases it only on success.
 ur_status ur_confirmer_init(ur_confirmer *confirmer, const ur_problem *problem, uint64_t most,

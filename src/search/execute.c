@@ -7,11 +7,6 @@
 #include "search/refusal.h"
 #include "search/scan.h"
 
-// A method that does not scan gives its solutions in any order, so all are held until it ends.
-enum { MOST_SOLUTIONS = 4000000, MOST_SOLUTION_BYTES = 1 << 30 };
-
-static const double LONGEST_SECONDS = 3600;
-
 typedef struct {
   const ur_search *search;
   const ur_problem *problem;
@@ -94,7 +89,7 @@ static void turn_to_next(execution *e, ur_status status, ur_diag *why) {
 static ur_status try_cheapest(execution *e, ur_diag *diag) {
   ur_option *option = &e->plans->options[0];
   double seconds = ur_plan_seconds(&option->plan, option->share, e->plans->threads);
-  if (!(seconds <= LONGEST_SECONDS) && !e->search->force)
+  if (!(seconds <= UR_LONGEST_SECONDS) && !e->search->force)
     return ur_refuse_too_long(e->problem, seconds, e->plans->structure[0], diag);
   if (e->search->journal && !e->scan.journal)
     UR_TRY(open_journal(e, diag));
@@ -140,9 +135,7 @@ ur_status ur_execute(ur_outcome *out, ur_plans *plans, ur_tally *tally, ur_diag 
                      .take = take,
                      .context = tally,
                      .force = search->force};
-  uint64_t room = MOST_SOLUTION_BYTES / sizeof(ur_value) / (e.problem->space->axes.count + 1);
-  UR_TRY(ur_confirmer_init(&e.confirmer, e.problem, room < MOST_SOLUTIONS ? room : MOST_SOLUTIONS,
-                           diag));
+  UR_TRY(ur_confirmer_init(&e.confirmer, e.problem, ur_confirmer_room(e.problem->space), diag));
   ur_status status = UR_OK;
   while (status == UR_OK && !e.scan.ended)
     status = try_cheapest(&e, diag);

@@ -2,8 +2,12 @@
 #ifndef UR_SEARCH_EXECUTE_H
 #define UR_SEARCH_EXECUTE_H
 
+#include "search/cover.h"
 #include "search/planner.h"
 #include "search/solutions.h"
+
+// A search that would take longer is refused.
+#define UR_LONGEST_SECONDS 3600
 
 typedef struct {
   ur_coverage coverage;
@@ -16,5 +20,9 @@ typedef struct {
 // Adds every solution to the tally, and notes the method in its result. Refuses any plan that would
 // take too long.
 ur_status ur_execute(ur_outcome *out, ur_plans *plans, ur_tally *tally, ur_diag *diag);
+
+// The same for observations with gaps or errors. `most_fitted` is then only a lower bound.
+ur_status ur_execute_cover(ur_outcome *out, const ur_cover *cover, const ur_doubts *doubts,
+                           ur_tally *tally, ur_diag *diag);
 
 #endif

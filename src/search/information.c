@@ -16,6 +16,7 @@ enum {
   // A larger state is slow to seed, and each turn of a loop that draws from it is slow to trace.
   MOST_SMALL_CELLS = 64,
   FEW_SAMPLES = 4,
+  BRIEF_RUNS = 2048,
 };
 
 // What is known of entries that are alike.
@@ -156,7 +157,8 @@ static double bits_of(const kind *k) {
   if (k->runs == 0)
     return -log2(k->traced_chance);
   double seen = (double)k->hits / k->runs;
-  double spread = 3 * sqrt(k->hits + 1.0) / k->runs;
+  double variance = k->runs * k->traced_chance * (1 - k->traced_chance);
+  double spread = 3 * sqrt(fmax(k->hits, 2 * variance) + 1) / k->runs;
   if (fabs(k->traced_chance - seen) <= spread ||
       (k->hits < TRUSTED_HITS && k->traced_chance < seen))
     return -log2(k->traced_chance);
@@ -187,6 +189,34 @@ static ur_status measure(ur_information *out, meter *m, double enough, ur_diag *
   return UR_OK;
 }
 
+static ur_status measure_each(double *bits, meter *m, ur_diag *diag) {
+  size_t count = m->problem->entry_count;
+  UR_TRY(make_unknown_cells(m, diag));
+  for (size_t i = 0; i < count; i++)
+    UR_TRY(classify(m, &m->problem->entries[i], diag));
+  UR_TRY(take_samples(m, FEW_SAMPLES + (has_large_state(m) ? 0 : BRIEF_RUNS / count), diag));
+  for (size_t i = 0; i < count; i++) {
+    const kind *k = &m->kinds.items[m->kind_of.items[i]];
+    bits[i] = k->entry->kind != UR_ENTRY_SEEN ? 0 : k->traced_chance == 0 ? INFINITY : bits_of(k);
+  }
+  return UR_OK;
+}
+
+static void release(meter *m) {
+  UR_LIST_FREE(&m->before);
+  UR_LIST_FREE(&m->kinds);
+  UR_LIST_FREE(&m->kind_of);
+  ur_tracer_release(&m->tracer);
+  ur_graph_release(&m->graph);
+}
+
+ur_status ur_information_each(double *bits, const ur_problem *problem, ur_diag *diag) {
+  meter m = {.problem = problem};
+  ur_status status = measure_each(bits, &m, diag);
+  release(&m);
+  return status;
+}
+
 double ur_state_bits(const ur_problem *problem) {
   const ur_program *program = problem->start->program;
   if (program->global_end > program->param_end)
@@ -210,10 +240,6 @@ ur_status ur_information_measure(ur_information *out, const ur_problem *problem,
   *out = (ur_information){.impossible = problem->entry_count};
   meter m = {.problem = problem};
   ur_status status = measure(out, &m, enough, diag);
-  UR_LIST_FREE(&m.before);
-  UR_LIST_FREE(&m.kinds);
-  UR_LIST_FREE(&m.kind_of);
-  ur_tracer_release(&m.tracer);
-  ur_graph_release(&m.graph);
+  release(&m);
   return status;
 }

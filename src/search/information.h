@@ -14,6 +14,9 @@ typedef struct {
 ur_status ur_information_measure(ur_information *out, const ur_problem *problem, double enough,
                                  ur_diag *diag);
 
+// Sets `bits` for each entry, from fewer samples; INFINITY where no state can give it.
+ur_status ur_information_each(double *bits, const ur_problem *problem, ur_diag *diag);
+
 // The most bits that observations could ever give: those of the cells that a candidate can set.
 double ur_state_bits(const ur_problem *problem);
 

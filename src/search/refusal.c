@@ -10,11 +10,15 @@ static const double MARGIN_BITS = 4;
 
 enum { QUOTED_BYTES = 80 };
 
-ur_status ur_refuse_too_few(const ur_problem *problem, double bits_observed, ur_diag *diag) {
-  double unknown = ur_space_bits(problem->space);
+static double count_seen(const ur_problem *problem) {
   size_t seen = 0;
   for (size_t i = 0; i < problem->entry_count; i++)
     seen += problem->entries[i].kind == UR_ENTRY_SEEN;
+  return (double)seen;
+}
+
+ur_status ur_refuse_too_few(const ur_problem *problem, double bits_observed, ur_diag *diag) {
+  double unknown = ur_space_bits(problem->space);
   ur_diag_set(
       diag, UR_NOWHERE,
       "too few observations: they give %.1f bits of the %.0f that are unknown, so %.1f more "
@@ -22,7 +26,7 @@ ur_status ur_refuse_too_few(const ur_problem *problem, double bits_observed, ur_
       bits_observed, unknown, unknown - bits_observed);
   if (bits_observed > 0)
     ur_diag_hint(diag, "about %.0f more observations like these would leave one answer",
-                 ceil((unknown + MARGIN_BITS - bits_observed) * (double)seen / bits_observed));
+                 ceil((unknown + MARGIN_BITS - bits_observed) * count_seen(problem) / bits_observed));
   else
     ur_diag_hint(diag, "these hold whatever the %s is; note something that varies",
                  ur_space_noun(problem->space));
@@ -75,10 +79,11 @@ ur_status ur_refuse_too_long(const ur_problem *problem, double seconds, bool has
 }
 
 static ur_status admit_left_out(const ur_problem *problem, const ur_coverage *coverage,
-                                ur_diag *diag) {
-  ur_diag_hint(diag, "some cases were left out, with a chance of %.2g of holding the answer%s",
+                                const char *advice, ur_diag *diag) {
+  ur_diag_hint(diag, "some cases were left out, with a chance of %.2g of holding the answer%s%s%s",
                coverage->miss_chance,
-               problem->effort == UR_EFFORT_EXHAUSTIVE ? "" : "; --exhaustive goes on to them");
+               problem->effort == UR_EFFORT_EXHAUSTIVE ? "" : "; --exhaustive goes on to them",
+               *advice ? "; " : "", advice);
   return UR_ERR_LIMIT;
 }
 
@@ -98,9 +103,67 @@ ur_status ur_report_no_fit(const ur_problem *problem, size_t fit, size_t unfit,
                 "%s: one of entries %zu to %zu, which end with `%.*s`, makes it impossible",
                 verdict, fit + 1, unfit, length, text);
   if (coverage->left_out)
-    return admit_left_out(problem, coverage, diag);
-  ur_diag_hint(diag, "check it and the entries before it, %swhether the game drew in between",
-               ur_space_is_states(problem->space) ? "and " : "the range searched, and ");
+    return admit_left_out(problem, coverage, "--errors 1 allows one wrong entry", diag);
+  ur_diag_hint(diag,
+               "check it and the entries before it%s; --errors 1 allows one wrong entry, and a "
+               "line `skip A..B` allows for unseen draws",
+               ur_space_is_states(problem->space) ? "" : ", and the range searched");
+  return UR_NO;
+}
+
+static const char *doubts_noun(const ur_doubts *d) {
+  return !d->free_errors ? "gaps" : d->gap_count ? "gaps and errors" : "errors";
+}
+
+ur_status ur_refuse_doubts_too_few(const ur_doubts *d, ur_diag *diag) {
+  double unknown = ur_space_bits(d->problem->space), left = fmax(d->bits_left, 0);
+  if (d->bits_seen == 0 || (!d->gap_count && !d->free_errors))
+    return ur_refuse_too_few(d->problem, d->bits_seen, diag);
+  ur_diag_set(diag, UR_NOWHERE,
+              "too few observations: they give %.1f bits, less %.1f for the %s, of the %.0f that "
+              "are unknown, so %.1f more bits are needed",
+              d->bits_seen, d->bits_seen - left, doubts_noun(d), unknown, unknown - left);
+  ur_diag_hint(diag, "about %.0f more observations like these%s would leave one answer",
+               ceil((unknown + MARGIN_BITS - d->bits_left) * count_seen(d->problem) / d->bits_seen),
+               d->gap_count ? ", with no gap between them," : "");
+  return UR_ERR_LIMIT;
+}
+
+ur_status ur_refuse_doubts_too_long(const ur_doubts *d, double seconds, ur_diag *diag) {
+  ur_refuse_too_long(d->problem, seconds, true, diag);
+  ur_diag_hint(diag, "that counts the %s; %s%smore observations in a row may shorten it, and "
+                     "--force runs it anyway",
+               doubts_noun(d), d->gap_count ? "narrower gaps or " : "",
+               d->free_errors ? "a lower --errors or " : "");
+  return UR_ERR_LIMIT;
+}
+
+ur_status ur_report_doubts_no_fit(const ur_doubts *d, size_t fitted, const ur_coverage *coverage,
+                                  ur_diag *diag) {
+  const ur_problem *problem = d->problem;
+  char verdict[48], allowed[64] = "", advice[128];
+  snprintf(verdict, sizeof verdict, coverage->left_out ? "found no %s that fits" : "no %s fits",
+           ur_space_noun(problem->space));
+  if (d->errors)
+    snprintf(allowed, sizeof allowed, " with at most %zu wrong %s", d->errors,
+             d->errors == 1 ? "entry" : "entries");
+  if (d->excess)
+    ur_diag_set(diag, d->excess->span, "%s%s: entry %zu can never hold%s", verdict, allowed,
+                (size_t)(d->excess - problem->entries) + 1, d->errors ? " either" : "");
+  else if (fitted && !d->errors)
+    ur_diag_set(diag, problem->entries[fitted].span,
+                "%s, whatever the gaps' lengths: the best try fell at entry %zu", verdict,
+                fitted + 1);
+  else
+    ur_diag_set(diag, UR_NOWHERE, "%s%s%s", verdict, allowed,
+                d->gap_count ? ", whatever the gaps' lengths" : "");
+  snprintf(advice, sizeof advice, "--errors %zu allows %s wrong entry, and %s", d->errors + 1,
+           d->errors ? "one more" : "one",
+           d->gap_count ? "a gap may be longer than you allowed"
+                        : "a line `skip A..B` allows for unseen draws");
+  if (coverage->left_out)
+    return admit_left_out(problem, coverage, advice, diag);
+  ur_diag_hint(diag, "%s", advice);
   return UR_NO;
 }
 
@@ -108,5 +171,5 @@ ur_status ur_report_no_match(const ur_problem *problem, const ur_coverage *cover
                              ur_diag *diag) {
   ur_diag_set(diag, UR_NOWHERE, "the condition holds for no %s%s", ur_space_noun(problem->space),
               coverage->left_out ? " that was tried" : "");
-  return coverage->left_out ? admit_left_out(problem, coverage, diag) : UR_NO;
+  return coverage->left_out ? admit_left_out(problem, coverage, "", diag) : UR_NO;
 }

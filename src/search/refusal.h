@@ -2,7 +2,7 @@
 #ifndef UR_SEARCH_REFUSAL_H
 #define UR_SEARCH_REFUSAL_H
 
-#include "solve/method.h"
+#include "search/doubts.h"
 
 // Each sets the diagnostic, and gives the status that the search ends with.
 
@@ -18,6 +18,12 @@ ur_status ur_refuse_too_long(const ur_problem *problem, double seconds, bool has
 // Something fits the first `fit` entries, and nothing was found for the first `unfit`.
 ur_status ur_report_no_fit(const ur_problem *problem, size_t fit, size_t unfit,
                            const ur_coverage *coverage, ur_diag *diag);
+
+// The same three for observations with gaps or errors. Some candidate got through `fitted` entries.
+ur_status ur_refuse_doubts_too_few(const ur_doubts *doubts, ur_diag *diag);
+ur_status ur_refuse_doubts_too_long(const ur_doubts *doubts, double seconds, ur_diag *diag);
+ur_status ur_report_doubts_no_fit(const ur_doubts *doubts, size_t fitted,
+                                  const ur_coverage *coverage, ur_diag *diag);
 
 // Nothing was found for a `find`.
 ur_status ur_report_no_match(const ur_problem *problem, const ur_coverage *coverage, ur_diag *diag);

@@ -24,7 +24,10 @@ typedef struct {
   ur_space space;
   ur_stream *stream;
   ur_problem problem;
+  ur_entry *entries; // The problem's, where they are not the search's.
   ur_plans plans;
+  ur_doubts doubts; // These two serve in place of the plans when there are gaps or errors.
+  ur_cover cover;
 } job;
 
 static ur_status need_stream(job *j, ur_span at, ur_diag *diag) {
@@ -40,11 +43,8 @@ static ur_status prepare_steps(job *j, ur_diag *diag) {
   const ur_observations *seen = j->search->seen;
   for (size_t i = 0; i < seen->entries.count; i++) {
     const ur_entry *entry = &seen->entries.items[i];
-    if (entry->kind != UR_ENTRY_SKIP)
-      continue;
-    if (entry->least_steps != entry->most_steps)
-      return UR_FAIL(diag, UR_ERR_INPUT, entry->span, "a skip must have a known length");
-    UR_TRY(need_stream(j, entry->span, diag));
+    if (entry->kind == UR_ENTRY_SKIP)
+      UR_TRY(need_stream(j, entry->span, diag));
   }
   return ur_space_advance(&j->space) ? need_stream(j, UR_NOWHERE, diag) : UR_OK;
 }
@@ -71,6 +71,29 @@ static ur_status lay_out_space(job *j, ur_diag *diag) {
   return merges ? ur_find_live_bits(&j->space, search, diag) : UR_OK;
 }
 
+static bool has_state_axes(const ur_space *space) {
+  for (size_t i = 0; i < space->axes.count; i++)
+    if (space->axes.items[i].kind == UR_AXIS_STATE)
+      return true;
+  return false;
+}
+
+// With the state unknown, a longer gap before the first observation would only give an earlier
+// start for the same `after`. So such a gap takes its least length.
+static ur_status fix_leading_gaps(job *j, ur_diag *diag) {
+  ur_problem *problem = &j->problem;
+  if (problem->entry_count == 0 || problem->entries->kind != UR_ENTRY_SKIP ||
+      !has_state_axes(&j->space) || (ur_expr_effects(problem->step) & UR_WRITES_GLOBALS))
+    return UR_OK;
+  j->entries = calloc(problem->entry_count, sizeof *j->entries);
+  if (!j->entries)
+    return ur_fail_memory(diag);
+  problem->entries = memcpy(j->entries, problem->entries, problem->entry_count * sizeof(ur_entry));
+  for (size_t i = 0; i < problem->entry_count && j->entries[i].kind == UR_ENTRY_SKIP; i++)
+    j->entries[i].most_steps = j->entries[i].least_steps;
+  return UR_OK;
+}
+
 static ur_status pose_problem(job *j, ur_diag *diag) {
   const ur_search *search = j->search;
   UR_TRY(lay_out_space(j, diag));
@@ -90,18 +113,21 @@ static ur_status pose_problem(job *j, ur_diag *diag) {
       .threads = search->threads ? search->threads : ur_core_count(),
       .host = search->host,
   };
-  return UR_OK;
+  return fix_leading_gaps(j, diag);
 }
 
 static const char *keep_text(job *j, const char *text) {
   return ur_arena_string(&j->result->arena, text, strlen(text));
 }
 
+static const char *keep_structure(job *j, const char *structure) {
+  return keep_text(j, structure[0] ? structure : "none that a solver can use");
+}
+
 static ur_status explain_plans(job *j, ur_diag *diag) {
   ur_explanation *explanation = &j->result->explanation;
-  const char *structure = j->plans.structure;
   ur_method_cost *costs = ur_arena_array(&j->result->arena, j->plans.count, sizeof *costs);
-  explanation->structure = keep_text(j, structure[0] ? structure : "none that a solver can use");
+  explanation->structure = keep_structure(j, j->plans.structure);
   if (!costs || !explanation->structure)
     return ur_fail_memory(diag);
   for (size_t i = 0; i < j->plans.count; i++) {
@@ -120,9 +146,13 @@ static ur_status blame(job *j, size_t fit, size_t unfit, const ur_coverage *cove
     j->result->complete = !coverage->left_out;
     return ur_report_no_match(&j->problem, coverage, diag);
   }
+  if (j->doubts.problem) {
+    j->result->complete = !coverage->left_out;
+    return ur_report_doubts_no_fit(&j->doubts, fit, coverage, diag);
+  }
   UR_TRY(ur_narrow_culprit(&fit, &unfit, &j->problem, diag));
   j->result->complete = !coverage->left_out;
-  j->result->culprit = fit + 1 == unfit ? &j->problem.entries[fit] : NULL;
+  j->result->culprit = fit + 1 == unfit ? &j->search->seen->entries.items[fit] : NULL;
   return ur_report_no_fit(&j->problem, fit, unfit, coverage, diag);
 }
 
@@ -156,6 +186,35 @@ static ur_status vet_crack(job *j, ur_diag *diag) {
   return UR_OK;
 }
 
+static ur_status explain_cover(job *j, ur_diag *diag) {
+  ur_explanation *explanation = &j->result->explanation;
+  const ur_cover *cover = &j->cover;
+  ur_method_cost cost = {cover->method->name, cover->seconds};
+  explanation->structure = keep_structure(j, cover->structure);
+  explanation->costs = ur_arena_copy(&j->result->arena, &cost, sizeof cost);
+  explanation->cost_count = explanation->costs != NULL;
+  return explanation->costs && explanation->structure ? UR_OK : ur_fail_memory(diag);
+}
+
+// Vets a crack with gaps or errors, and chooses its cover.
+static ur_status plan_doubts(job *j, ur_diag *diag) {
+  if (j->search->journal)
+    return UR_FAIL(diag, UR_ERR_INPUT, UR_NOWHERE,
+                   "--journal cannot record a search with gaps of unknown length or --errors");
+  ur_explanation *explanation = &j->result->explanation;
+  UR_TRY(ur_doubts_measure(&j->doubts, &j->problem, j->search->errors, diag));
+  explanation->bits_observed = fmax(j->doubts.bits_left, 0);
+  double enough = explanation->bits_unknown - log2(MOST_EXPECTED);
+  if (j->doubts.excess)
+    return blame(j, 0, 0, &(ur_coverage){0}, diag);
+  if (ur_state_bits(&j->problem) < enough)
+    return ur_refuse_too_wide(&j->problem, diag);
+  if (j->doubts.bits_left < enough)
+    return ur_refuse_doubts_too_few(&j->doubts, diag);
+  UR_TRY(ur_cover_choose(&j->cover, &j->doubts, diag));
+  return explain_cover(j, diag);
+}
+
 // A find that should reach its limit early is costed to there.
 static ur_status vet_find(job *j, ur_diag *diag) {
   const ur_explanation *explanation = &j->result->explanation;
@@ -184,7 +243,9 @@ static ur_status report_unfinished(job *j, ur_diag *where, ur_diag *diag) {
 static ur_status answer(job *j, ur_tally *tally, ur_diag *diag) {
   ur_search_result *result = j->result;
   ur_outcome outcome;
-  ur_status status = ur_execute(&outcome, &j->plans, tally, diag);
+  ur_status status = j->doubts.problem
+                         ? ur_execute_cover(&outcome, &j->cover, &j->doubts, tally, diag)
+                         : ur_execute(&outcome, &j->plans, tally, diag);
   ur_coverage *coverage = &outcome.coverage;
   result->explanation.detail = keep_text(j, coverage->detail);
   UR_TRY(status);
@@ -200,16 +261,23 @@ static ur_status answer(job *j, ur_tally *tally, ur_diag *diag) {
   return UR_OK;
 }
 
-static ur_status carry_out(job *j, ur_diag *diag) {
-  UR_TRY(pose_problem(j, diag));
+static ur_status plan(job *j, ur_diag *diag) {
+  size_t count = j->problem.entry_count;
+  j->result->explanation.bits_unknown = ur_space_bits(&j->space);
+  if (j->search->errors || ur_next_gap(j->problem.entries, 0, count) < count)
+    return plan_doubts(j, diag);
   UR_TRY(ur_plans_make(&j->plans, &j->problem, diag));
   j->result->explanation.bits_observed = j->plans.bits_observed;
-  j->result->explanation.bits_unknown = ur_space_bits(&j->space);
   ur_status status = j->search->finds ? vet_find(j, diag) : vet_crack(j, diag);
   UR_TRY(explain_plans(j, diag));
-  UR_TRY(status);
+  return status;
+}
+
+static ur_status carry_out(job *j, ur_diag *diag) {
+  UR_TRY(pose_problem(j, diag));
+  UR_TRY(plan(j, diag));
   ur_tally tally = {.search = j->search, .problem = &j->problem, .result = j->result};
-  status = answer(j, &tally, diag);
+  ur_status status = answer(j, &tally, diag);
   UR_TRY(ur_tally_close(&tally, diag));
   return status;
 }
@@ -220,6 +288,8 @@ ur_status ur_search_run(ur_search_result *out, const ur_search *search, ur_diag 
   job j = {.search = search, .result = out};
   ur_status status = carry_out(&j, diag);
   ur_plans_release(&j.plans);
+  ur_doubts_release(&j.doubts);
+  free(j.entries);
   ur_stream_free(j.stream);
   ur_space_release(&j.space);
   ur_machine_release(&j.start);

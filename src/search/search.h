@@ -7,6 +7,8 @@
 #include "observe/observations.h"
 #include "solve/space.h"
 
+enum { UR_MAX_ERRORS = 64 };
+
 typedef struct ur_solution ur_solution;
 
 typedef struct {
@@ -14,6 +16,7 @@ typedef struct {
   const ur_space *space;   // With all bits live. NULL for every state.
   const ur_expr *step;     // NULL when the model has none.
   const ur_observations *seen;
+  size_t errors;          // How many entries may be wrong, up to UR_MAX_ERRORS.
   const ur_expr *predict; // A scalar, evaluated `next` times after the last observation; or NULL.
   size_t next;
   size_t limit;     // The most solutions to list.
@@ -38,6 +41,20 @@ typedef struct {
   void *report_context;
 } ur_search;
 
+// A gap, and the length found for it.
+typedef struct {
+  size_t entry; // An index into the search's observations.
+  ur_u128 length;
+} ur_gap;
+
+// A wrong entry, and the value that the game gave.
+typedef struct {
+  size_t entry;
+  ur_value value;
+} ur_correction;
+
+// Gap lengths that end in different cells are different solutions. Of those that end alike, it has
+// one choice with the fewest wrong entries.
 struct ur_solution {
   const ur_value *candidate; // A value for each axis of the space.
   const ur_value *show;      // `show_count` values.
@@ -45,6 +62,9 @@ struct ur_solution {
   const ur_value *state, *after; // The program's `state_end` cells each.
   const ur_value *next;
   size_t next_count; // Fewer than were asked for if the model stopped; the host is warned.
+  const ur_gap *gaps;
+  const ur_correction *wrong;
+  size_t gap_count, wrong_count;
 };
 
 typedef struct {

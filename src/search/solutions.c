@@ -43,6 +43,42 @@ static ur_status observe(ur_tally *t, ur_diag *diag) {
   return status;
 }
 
+static bool has_doubts(const ur_tally *t) {
+  const ur_observations *seen = t->search->seen;
+  return t->search->errors ||
+         ur_next_gap(seen->entries.items, 0, seen->entries.count) < seen->entries.count;
+}
+
+// As `observe`, and notes the gaps and wrong entries. The problem may have fixed a gap's length.
+static ur_status observe_doubts(ur_solution *solution, ur_arena *arena, ur_tally *t,
+                                const ur_value *lengths, ur_diag *diag) {
+  const ur_problem *problem = t->problem;
+  const ur_entry *seen = t->search->seen->entries.items;
+  size_t gap_count = 0;
+  for (size_t i = 0; i < problem->entry_count; i++)
+    gap_count += ur_entry_is_gap(&seen[i]);
+  ur_gap *gaps = ur_arena_array(arena, gap_count, sizeof *gaps);
+  ur_correction *wrong = ur_arena_array(arena, t->search->errors, sizeof *wrong);
+  if (!gaps || !wrong)
+    return ur_fail_memory(diag);
+  solution->gaps = gaps;
+  solution->wrong = wrong;
+  for (size_t i = 0; i < problem->entry_count; i++) {
+    ur_entry entry = problem->entries[i];
+    if (ur_entry_is_gap(&entry))
+      entry.least_steps = entry.most_steps = *lengths++;
+    if (ur_entry_is_gap(&seen[i]))
+      gaps[solution->gap_count++] = (ur_gap){i, entry.least_steps};
+    ur_replay outcome;
+    ur_status status = ur_replay_entries(&outcome, &t->machine, problem->stream, &entry, 1, diag);
+    if (status == UR_NO && solution->wrong_count < t->search->errors)
+      wrong[solution->wrong_count++] = (ur_correction){i, outcome.got};
+    else
+      UR_TRY(status);
+  }
+  return UR_OK;
+}
+
 // Puts the machine after the candidate's last observation.
 static ur_status replay(ur_tally *t, const ur_value *candidate, ur_diag *diag) {
   UR_TRY(load(t, candidate, diag));
@@ -70,10 +106,14 @@ static ur_status predict(ur_solution *solution, ur_value *next, ur_machine *mach
 static ur_status take_states(ur_solution *solution, ur_arena *arena, ur_tally *t,
                              const ur_value *candidate, const ur_value *note, ur_diag *diag) {
   const ur_program *program = t->problem->start->program;
+  bool is_doubtful = has_doubts(t);
+  note = is_doubtful ? NULL : note;
   UR_TRY(note ? need_machine(t, diag) : load(t, candidate, diag));
   solution->state = copy_state(arena, t, note ? note : t->machine.cells);
   if (note)
     memcpy(t->machine.cells, note + program->state_end, program->global_end * sizeof *note);
+  else if (is_doubtful)
+    UR_TRY(observe_doubts(solution, arena, t, candidate + t->problem->space->axes.count, diag));
   else
     UR_TRY(observe(t, diag));
   solution->after = copy_state(arena, t, t->machine.cells);

@@ -25,8 +25,8 @@ static inline bool ur_search_ends_at_limit(const ur_search *search) {
   return search->finds && !search->best && search->limit > 0;
 }
 
-// Counts a candidate that fits; they must come in order. `note` is as in ur_notes, or NULL.
-// UR_NO when the tally becomes full.
+// Counts a candidate that fits; they must come in order. After its axes it has the length of each
+// gap in the problem. `note` is as in ur_notes, or NULL. UR_NO when the tally becomes full.
 ur_status ur_tally_add(ur_tally *tally, const ur_value *candidate, const ur_value *note,
                        ur_diag *diag);
 
