@@ -55,8 +55,7 @@ ur_status ur_advance_map_cycle(ur_u128 *out, const ur_affine_cell *cell, ur_valu
   return distance(out, cell, ur_affine_apply(cell->map, x, m), x, host, diag);
 }
 
-// Visits the wanted ones of first, first + period, ... A period of 0 stands for 2^128.
-static ur_status visit_laps(ur_u128 first, ur_u128 period, const ur_advance_visitor *visitor) {
+ur_status ur_advance_visit_laps(ur_u128 first, ur_u128 period, const ur_advance_visitor *visitor) {
   ur_range wanted = visitor->wanted;
   ur_u128 at = first;
   if (first < wanted.low &&
@@ -86,5 +85,5 @@ ur_status ur_advance_map_back(const ur_affine_cell *cell, ur_value from, ur_valu
   if (__builtin_add_overflow(first, tail, &first) || first > visitor->wanted.high)
     return UR_OK;
   UR_TRY(ur_advance_map_cycle(&cycle, cell, from, visitor->host, diag));
-  return visit_laps(first, cycle + 1, visitor);
+  return ur_advance_visit_laps(first, cycle + 1, visitor);
 }

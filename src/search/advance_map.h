@@ -25,6 +25,9 @@ typedef struct {
   const ur_host *host;
 } ur_advance_visitor;
 
+// Visits the wanted ones of first, first + period, ... A period of 0 stands for 2^128.
+ur_status ur_advance_visit_laps(ur_u128 first, ur_u128 period, const ur_advance_visitor *visitor);
+
 // Visits each wanted number of steps after which `from` has the residue of `to`.
 ur_status ur_advance_map_back(const ur_affine_cell *cell, ur_value from, ur_value to,
                               const ur_advance_visitor *visitor, ur_diag *diag);

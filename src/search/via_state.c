@@ -9,6 +9,7 @@
 #include "lang/cells.h"
 #include "observe/replay.h"
 #include "search/advance_map.h"
+#include "search/distance_map.h"
 #include "search/live_bits.h"
 #include "search/seed_map.h"
 #include "solve/candidate.h"
@@ -16,9 +17,9 @@
 #include "term/compute.h"
 
 // Methods that solve for a whole state without going through candidates by number.
-static const ur_method *const solvers[] = {&ur_method_lattice};
+static const ur_method *const solvers[] = {&ur_method_lattice, &ur_method_gf2};
 
-enum { POLL_INTERVAL = 1024 };
+enum { POLL_INTERVAL = 1024, MOST_CELLS = 16 };
 
 // The method does not apply if one distance takes longer than this.
 static const double LONGEST_DISTANCE_SECONDS = 0.2;
@@ -42,6 +43,7 @@ struct route {
   ur_value start; // The state before any step, when the seed is known.
   ur_affine_cell step;
   bool is_affine;
+  bool by_distance; // Advances come from the stream, for any state but one affine cell.
   bool rewinds; // With both axes: go back from the state, and not on from each seed.
   ur_affine reverse;
   ur_space space;
@@ -112,11 +114,31 @@ static ur_status try_each_advance(worker *w, ur_value state) {
   return UR_OK;
 }
 
+static ur_status measure_from_each_start(worker *w, const ur_value *state) {
+  const route *r = w->route;
+  ur_advance_visitor visitor = {r->advances->range, propose_advance, w, host_of(w)};
+  ur_u128 index = 0;
+  do {
+    w->seed = r->seeds ? ur_axis_value(r->seeds, index) : 0;
+    ur_diag diag = {0};
+    ur_status status = ur_candidate_load(&w->machine, r->outer, (ur_value[]){w->seed, 0}, &diag);
+    if (status == UR_OK)
+      status = ur_distance_map_back(r->outer->stream, &w->machine, state, &visitor, &diag);
+    if (status != UR_OK && status != UR_ERR_MODEL) {
+      if (!w->diag.message[0] && status != UR_NO)
+        w->diag = diag;
+      return status;
+    }
+    UR_TRY(tick(w));
+  } while (r->seeds && index++ < ur_axis_last(r->seeds));
+  return UR_OK;
+}
+
 // Mapping a state back can cost far more than replaying it.
-static bool is_ruled_out(worker *w, ur_value state) {
+static bool is_ruled_out(worker *w, const ur_value *state) {
   const ur_problem *inner = &w->route->inner;
   ur_replay outcome = {0};
-  ur_status status = ur_candidate_load(&w->machine, inner, &state, NULL);
+  ur_status status = ur_candidate_load(&w->machine, inner, state, NULL);
   if (status == UR_OK)
     status = ur_replay_entries(&outcome, &w->machine, inner->stream, inner->entries,
                                inner->entry_count, NULL);
@@ -126,8 +148,10 @@ static bool is_ruled_out(worker *w, ur_value state) {
 static ur_status map_back(void *context, unsigned number, const ur_value *state) {
   const route *r = context;
   worker *w = &r->workers[number];
-  if (is_ruled_out(w, *state))
+  if (is_ruled_out(w, state))
     return UR_OK;
+  if (r->by_distance)
+    return measure_from_each_start(w, state);
   if (!r->seeds)
     return find_advances(w, r->start, *state);
   if (!r->advances)
@@ -169,7 +193,11 @@ static bool read_axes(route *r) {
       return false;
     *(axis->kind == UR_AXIS_SEED ? &r->seeds : &r->advances) = axis;
   }
-  return space->axes.count && program->state_end == 1 && program->cell_types[0].kind != UR_FLOAT;
+  for (uint32_t i = 0; i < program->state_end; i++)
+    if (program->cell_types[i].kind == UR_FLOAT)
+      return false;
+  return space->axes.count && (program->state_end == 1 || (r->advances && program->state_end &&
+                                                           program->state_end <= MOST_CELLS));
 }
 
 // The keys that the state may have before any step, and whether the globals are then untouched.
@@ -186,8 +214,9 @@ static ur_status read_start(ur_range *keys, bool *keeps_globals, route *r, ur_di
   ur_status status = ur_candidate_load(&machine, r->outer, &(ur_value){0}, diag);
   r->start = machine.cells[0];
   keys->low = keys->high = ur_key(start->program->cell_types[0], r->start);
-  *keeps_globals = memcmp(machine.cells + 1, start->cells + 1,
-                          (start->program->global_end - 1) * sizeof(ur_value)) == 0;
+  uint32_t end = start->program->state_end;
+  *keeps_globals = memcmp(machine.cells + end, start->cells + end,
+                          (start->program->global_end - end) * sizeof(ur_value)) == 0;
   ur_machine_release(&machine);
   return status == UR_ERR_MODEL ? UR_ERR_LIMIT : status;
 }
@@ -202,6 +231,16 @@ static bool globals_matter(const route *r, bool start_keeps_globals) {
          (!start_keeps_globals || (r->advances && (step & UR_WRITES_GLOBALS)));
 }
 
+// Later states need not lie in their declared ranges.
+static ur_status open_ranges(route *r) {
+  r->by_distance = true;
+  if (!ur_stream_jumps(r->outer->stream))
+    return UR_ERR_LIMIT;
+  for (uint32_t i = 0; i < r->space.axes.count; i++)
+    r->space.axes.items[i].range = ur_step_possible_range(ur_stream_step(r->outer->stream), i);
+  return UR_OK;
+}
+
 // The keys that the state may have at the first observation. They need not be the declared ones.
 static ur_status read_reach(ur_range *keys, route *r, ur_diag *diag) {
   const ur_problem *outer = r->outer;
@@ -209,6 +248,8 @@ static ur_status read_reach(ur_range *keys, route *r, ur_diag *diag) {
   UR_TRY(read_start(keys, &keeps_globals, r, diag));
   if (globals_matter(r, keeps_globals))
     return UR_ERR_LIMIT;
+  if (r->space.axes.count > 1)
+    return open_ranges(r);
   ur_status status =
       outer->step ? ur_advance_map_read(&r->step, outer->start, outer->step, diag) : UR_NO;
   if (status != UR_OK && status != UR_NO)
@@ -218,13 +259,13 @@ static ur_status read_reach(ur_range *keys, route *r, ur_diag *diag) {
   ur_range later = r->is_affine ? r->step.window : ur_cell_range(outer->start->program, 0);
   keys->low = later.low < keys->low ? later.low : keys->low;
   keys->high = later.high > keys->high ? later.high : keys->high;
-  return r->advances && !r->is_affine ? UR_ERR_LIMIT : UR_OK;
+  return r->advances && !r->is_affine ? open_ranges(r) : UR_OK;
 }
 
 // Dead bits are left out only from the top, where both maps can do without them.
 static ur_status drop_dead_bits(route *r, ur_diag *diag) {
   const ur_problem *outer = r->outer;
-  if (r->advances && !ur_is_power_of_two(r->step.modulus))
+  if (r->by_distance || (r->advances && !ur_is_power_of_two(r->step.modulus)))
     return UR_OK;
   ur_observations seen = {.entries = {(ur_entry *)outer->entries, outer->entry_count}};
   ur_search search = {.start = outer->start, .step = outer->step, .seen = &seen};
@@ -261,14 +302,30 @@ static bool is_before(void *deadline, const ur_work *work) {
   return ur_seconds() < *(const double *)deadline;
 }
 
+static ur_status try_distance(double *period, const route *r, const ur_host *timer, ur_diag *diag) {
+  ur_value start[] = {r->seeds ? ur_axis_value(r->seeds, ur_axis_last(r->seeds)) : 0, 0};
+  ur_machine machine;
+  UR_TRY(ur_machine_clone(&machine, r->outer->start, diag));
+  machine.host = timer;
+  ur_status status = ur_candidate_load(&machine, r->outer, start, diag);
+  if (status == UR_OK)
+    status = ur_distance_map_try(period, r->outer->stream, &machine, diag);
+  ur_machine_release(&machine);
+  return status == UR_ERR_MODEL || status == UR_NO ? UR_ERR_LIMIT : status;
+}
+
 // The time to find one state's advances from one start. A distance may be a discrete logarithm,
 // whose cost depends on how the modulus factors, so one is tried.
 static ur_status cost_advances(double *seconds, const route *r, ur_diag *diag) {
   double started = ur_seconds(), deadline = started + LONGEST_DISTANCE_SECONDS;
   ur_host timer = {.context = &deadline, .proceed = is_before};
   ur_u128 cycle = 0;
-  ur_status status = ur_advance_map_cycle(&cycle, &r->step, r->seeds ? 1 : r->start, &timer, diag);
-  double laps = size_of(r->advances) / ((double)cycle + 1);
+  double period = 1;
+  ur_status status =
+      r->by_distance
+          ? try_distance(&period, r, &timer, diag)
+          : ur_advance_map_cycle(&cycle, &r->step, r->seeds ? 1 : r->start, &timer, diag);
+  double laps = size_of(r->advances) / ((double)cycle + period);
   *seconds = ur_seconds() - started + laps * UR_REPLAY_SECONDS;
   return status == UR_ERR_CANCELLED ? UR_ERR_LIMIT : status;
 }
@@ -281,7 +338,7 @@ static ur_status cost_mapping(double *seconds, route *r, ur_diag *diag) {
   }
   UR_TRY(cost_advances(seconds, r, diag));
   *seconds *= size_of(r->seeds);
-  if (r->seeds && ur_is_power_of_two(r->step.modulus) &&
+  if (r->seeds && !r->by_distance && ur_is_power_of_two(r->step.modulus) &&
       ur_advance_map_reverse(&r->reverse, &r->step)) {
     double fan = ur_seed_map_fan(&r->seeding, r->step.modulus - 1);
     double rewinding = size_of(r->advances) * fan * UR_REPLAY_SECONDS;
@@ -303,6 +360,7 @@ static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
   UR_TRY(drop_dead_bits(r, diag));
   r->inner = *problem;
   r->inner.space = &r->space;
+  r->inner.is_literal = true;
   UR_TRY(choose_solver(r, diag));
   double each = 0;
   UR_TRY(cost_mapping(&each, r, diag));

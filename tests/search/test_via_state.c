@@ -185,6 +185,27 @@ TEST(seeds_with_advances_agree_with_brute_force) {
   check_space(trial_of(PRIME, "s = (u8)x"), true, 5000, &random, true);
 }
 
+#define XORSHIFT GENERATOR("u16 s", "s ^ s << 7; s ^= s >> 9; s ^= s << 8", "s >> 11")
+
+TEST(seeds_of_a_step_that_is_linear_over_gf2) {
+  test_random random = {5};
+  check_space(trial_of(XORSHIFT, "s = x * 3 + 1"), true, 0, &random, true);
+}
+
+TEST(advances_by_the_streams_distances) {
+  static const char *const linear[][2] = {
+      {XORSHIFT, "s = x | 1"},
+      {GENERATOR("u16 s", "s >> 1 ^ (s & 1) * 0xB8", "s & 15"), "s = x"}, // A tail, and many laps.
+      {GENERATOR("u8 s; state u8 t", "s ^ t << 3; t ^= s >> 2; s ^= t >> 5; t ^= s << 1", "s >> 3"),
+       "s = x; t = x >> 8"},
+  };
+  test_random random = {6};
+  for (size_t g = 0; g < UR_COUNT_OF(linear); g++)
+    for (int round = 0; round < 4; round++)
+      check_space(trial_of(linear[g][0], linear[g][1]), round == 3, round ? 5000 : 6, &random,
+                  true);
+}
+
 TEST(a_seed_may_leave_the_declared_range) {
   test_random random = {4};
   const char *narrow = GENERATOR("u16 s in 0..99", "s * 25173 + 13849", "s >> 11");
@@ -240,6 +261,8 @@ int main(void) {
       cmocka_unit_test(seeds_agree_with_brute_force),
       cmocka_unit_test(advances_agree_with_brute_force),
       cmocka_unit_test(seeds_with_advances_agree_with_brute_force),
+      cmocka_unit_test(seeds_of_a_step_that_is_linear_over_gf2),
+      cmocka_unit_test(advances_by_the_streams_distances),
       cmocka_unit_test(a_seed_may_leave_the_declared_range),
       cmocka_unit_test(what_cannot_be_mapped_back_does_not_apply),
       cmocka_unit_test(java_gives_every_long_seed_of_a_state),

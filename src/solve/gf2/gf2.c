@@ -75,7 +75,7 @@ static ur_status solve(ur_gf2_walk *walk, const ur_gf2_path *path, ur_diag *diag
   if (path->likelihood >= g->solved_down_to)
     return UR_OK;
   // The search has already left out the idle bits of a smaller state.
-  if (g->reader.problem->space->axes.count > MOST_ANALYSED_WORDS)
+  if (g->reader.problem->space->axes.count > MOST_ANALYSED_WORDS && !g->reader.problem->is_literal)
     UR_TRY(ur_gf2_zero_idle_bits(&g->reader, path->cells, diag));
   ur_solution_space space;
   uint64_t confirmed = g->sink->confirmed(g->sink->context);
@@ -197,7 +197,8 @@ static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
   UR_TRY(measure(g, &walk, diag));
   if (g->freedom == (double)g->reader.equations.unknowns)
     return UR_ERR_LIMIT;
-  UR_TRY(ur_positions_merge(&g->reader.positions, problem, diag));
+  if (!problem->is_literal)
+    UR_TRY(ur_positions_merge(&g->reader.positions, problem, diag));
   double positions = (double)g->reader.positions.count;
   double entries = (double)(is_large(g) ? problem->entry_count : walk.furthest);
   out->seconds = positions * (fmin(entries, 1e5) * ENTRY_SECONDS +
