@@ -17,6 +17,10 @@ static int remove_item(const char *path, const struct stat *info, int kind, stru
   return remove(path);
 }
 
+int scratch_cache_set_up(void **fixture) {
+  return scratch_set_up(fixture) || setenv("XDG_CACHE_HOME", scratch_file(fixture, "c").text, 1);
+}
+
 int scratch_tear_down(void **fixture) {
   int result = nftw(*fixture, remove_item, 8, FTW_DEPTH | FTW_PHYS);
   free(*fixture);

@@ -10,6 +10,8 @@ typedef struct {
 
 // A cmocka fixture: an empty folder, removed afterwards with all that is in it.
 int scratch_set_up(void **fixture);
+// The same, with compiled kernels cached in it.
+int scratch_cache_set_up(void **fixture);
 int scratch_tear_down(void **fixture);
 #define scratch_test(name) cmocka_unit_test_setup_teardown(name, scratch_set_up, scratch_tear_down)
 
