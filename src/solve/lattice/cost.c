@@ -90,7 +90,7 @@ ur_lattice_cost ur_lattice_estimate(const ur_lattice_problem *problem) {
   }
 
   double preparation = seconds_per_solve + seconds_per_row * (double)problem->row_count;
-  ur_lattice_cost cheapest = {0, whole, preparation + whole * seconds_per_point};
+  ur_lattice_cost cheapest = {0, whole, preparation + whole * seconds_per_point, 0};
   double bits = log2(whole);
   for (unsigned size = 1; size <= count && preparation < cheapest.seconds; size++) {
     bits += log2(ur_row_share(best[size - 1], problem->modulus));
@@ -98,7 +98,7 @@ ur_lattice_cost ur_lattice_estimate(const ur_lattice_problem *problem) {
     ur_tree_forecast tree;
     forecast_typical(&tree, size, bits);
     if (preparation + tree.seconds < cheapest.seconds)
-      cheapest = (ur_lattice_cost){size, tree.nodes, preparation + tree.seconds};
+      cheapest = (ur_lattice_cost){size, tree.nodes, preparation + tree.seconds, 0};
   }
   return cheapest;
 }

@@ -16,6 +16,7 @@ struct ur_crew {
   atomic_uint_fast64_t next_task, nodes, found;
   atomic_uint busy;
   atomic_int status;
+  atomic_bool finished;
 
   // Only worker 0 changes these, and `wants_help` only while it is alone.
   double started, polled;
@@ -52,7 +53,12 @@ void ur_walker_check_in(ur_walker *walker) {
   hand_in_counts(walker);
   if (walker->number == 0)
     watch_clock(walker->crew);
-  walker->stopped |= walker->crew->status != UR_OK;
+  walker->stopped |= walker->crew->status != UR_OK || walker->crew->finished;
+}
+
+void ur_walker_finish(ur_walker *walker) {
+  walker->crew->finished = true;
+  walker->stopped = true;
 }
 
 bool ur_walker_claim(ur_walker *walker) {
@@ -98,7 +104,7 @@ ur_status ur_crew_run(double *nodes, void (*walk)(ur_walker *walker, const void 
   crew.solo = true;
   crew.diag = diag;
   work(&crew, 0);
-  if (crew.wants_help && crew.status == UR_OK) {
+  if (crew.wants_help && crew.status == UR_OK && !crew.finished) {
     crew.solo = crew.wants_help = false;
     ur_workers_run(sink->threads, work, &crew);
   }

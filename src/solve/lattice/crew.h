@@ -27,6 +27,9 @@ bool ur_walker_claim(ur_walker *walker);
 
 void ur_walker_report(ur_walker *walker, ur_u128 x);
 
+// Ends the search for every walker, without an error.
+void ur_walker_finish(ur_walker *walker);
+
 void ur_walker_check_in(ur_walker *walker);
 
 // Counts a node, and now and then looks for a reason to stop.

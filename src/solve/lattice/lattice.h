@@ -23,6 +23,7 @@ typedef struct {
   unsigned dimension; // Rows in the lattice; the rest filter its points.
   double nodes;       // Expected size of the search tree.
   double seconds;     // Expected time on one core, reduction included.
+  double miss_chance; // 0 for a complete search; see pruned.h.
 } ur_lattice_cost;
 
 // What a solve would cost, from the rows' widths alone. Takes microseconds.

@@ -15,6 +15,15 @@ static const double negligible = 0x1p-20;
 // A strain within the limit is undone in far fewer swaps for each pair of vectors.
 enum { SWAPS_PER_PAIR = 512 };
 
+// Adds a multiple of the earlier vector j to vector k.
+UR_INLINE void add_multiple(ur_basis *basis, unsigned k, double times, unsigned j) {
+  ur_basis_vector *vector = &basis->vectors[k];
+  const ur_basis_vector *by = &basis->vectors[j];
+  ur_vector_add(vector->along, vector->along, times, by->along, j + 1);
+  ur_vector_add(vector->at, vector->at, times, by->at, basis->size);
+  vector->tag = ur_tag_add(vector->tag, times, by->tag, basis->modulus);
+}
+
 // Shortens vector k by a multiple of the earlier vector j.
 UR_INLINE bool shorten(ur_basis *basis, unsigned k, unsigned j) {
   ur_basis_vector *vector = &basis->vectors[k];
@@ -25,9 +34,7 @@ UR_INLINE bool shorten(ur_basis *basis, unsigned k, unsigned j) {
   double times = -rint(vector->along[j] / by->along[j]);
   if (!isfinite(times))
     return false;
-  ur_vector_add(vector->along, vector->along, times, by->along, j + 1);
-  ur_vector_add(vector->at, vector->at, times, by->at, basis->size);
-  vector->tag = ur_tag_add(vector->tag, times, by->tag, basis->modulus);
+  add_multiple(basis, k, times, j);
   return true;
 }
 
@@ -73,9 +80,9 @@ UR_INLINE unsigned best_place(const ur_basis *basis, unsigned k, unsigned earlie
   return place;
 }
 
-UR_VECTORISED static bool run_lll(ur_basis *basis) {
+UR_VECTORISED static bool reduce_range(ur_basis *basis, unsigned first, unsigned end) {
   unsigned swaps_left = SWAPS_PER_PAIR * basis->size * basis->size;
-  for (unsigned k = 1; k < basis->size;) {
+  for (unsigned k = first ? first : 1; k < end;) {
     if (!shorten(basis, k, k - 1))
       return false;
     if (best_place(basis, k, k - 1) == k) {
@@ -90,6 +97,27 @@ UR_VECTORISED static bool run_lll(ur_basis *basis) {
     }
   }
   return true;
+}
+
+static bool run_lll(ur_basis *basis) { return reduce_range(basis, 0, basis->size); }
+
+bool ur_reduce_range(ur_basis *basis, unsigned first, unsigned end) {
+  return reduce_range(basis, first, end);
+}
+
+// Euclid's algorithm on neighbouring multiples, with the matching steps on their vectors.
+void ur_reduce_insert(ur_basis *basis, unsigned first, double *times, unsigned count) {
+  for (unsigned j = count; j-- > 1;) {
+    while (times[j] != 0) {
+      double quotient = rint(times[j - 1] / times[j]);
+      double rest = times[j - 1] - quotient * times[j];
+      if (quotient != 0)
+        add_multiple(basis, first + j, quotient, first + j - 1);
+      swap_down(basis, first + j);
+      times[j - 1] = times[j];
+      times[j] = rest;
+    }
+  }
 }
 
 UR_VECTORISED static bool insert_deeply(ur_basis *basis, bool *finished, unsigned swaps) {

@@ -17,6 +17,13 @@ bool ur_reduce_with(ur_basis *basis, ur_basis_axis axis);
 // Sets *finished when none is left to make. False as above.
 bool ur_reduce_deeply(ur_basis *basis, bool *finished, unsigned swaps);
 
+// LLL-reduces the vectors before `end`, given that those before `first` are. False as above.
+bool ur_reduce_range(ur_basis *basis, unsigned first, unsigned end);
+
+// Changes `count` vectors from `first` on, so that the first of them is the sum of `times` each,
+// less any common factor. Leaves them unreduced, and spoils `times`.
+void ur_reduce_insert(ur_basis *basis, unsigned first, double *times, unsigned count);
+
 // Rebuilds the vectors from the axes alone, and reduces them with FLINT, which it loads.
 ur_status ur_reduce_exactly(ur_basis *basis, ur_diag *diag);
 

@@ -1,0 +1,97 @@
+#include "solve/lattice/descent.h"
+
+#include "solve/lattice/vector.h"
+
+enum { PAUSE_NODES = 4096 };
+
+typedef struct {
+  double centre;
+  double above;      // The squared offset in later directions.
+  double step, turn; // To the next multiple, in a zigzag from the centre outwards.
+  unsigned stale;    // The latest vector whose multiple has changed since the sums below were made.
+} level;
+
+void ur_descent_load(ur_descent *descent, const ur_basis *basis, unsigned first, unsigned count) {
+  descent->size = count;
+  for (unsigned k = 0; k < count; k++) {
+    descent->height[k] = ur_basis_height(basis, first + k);
+    double inverse = 1 / descent->height[k];
+    for (unsigned j = k + 1; j < count; j++)
+      descent->slope[k][j] = basis->vectors[first + j].along[first + k] * inverse;
+  }
+}
+
+UR_INLINE void open_level(level *here, double *times, double centre, double above) {
+  *times = rint(centre);
+  here->centre = centre;
+  here->above = above;
+  here->step = here->turn = copysign(1, centre - *times);
+}
+
+// Only the terms that have changed are added again, which is a few on average.
+UR_INLINE double centre_below(ur_descent *descent, level *levels, unsigned k) {
+  unsigned stale = levels[k].stale;
+  double *sums = descent->sums[k - 1];
+  double sum = sums[stale + 1];
+  for (unsigned j = stale; j >= k; j--)
+    sums[j] = sum -= descent->times[j] * descent->slope[k - 1][j];
+  levels[k - 1].stale = stale > levels[k - 1].stale ? stale : levels[k - 1].stale;
+  levels[k].stale = k;
+  return sum;
+}
+
+UR_INLINE void next_multiple(level *here, double *times, bool symmetric) {
+  if (symmetric && here->above == 0) {
+    *times += 1;
+    return;
+  }
+  *times += here->step;
+  here->turn = -here->turn;
+  here->step = here->turn - here->step;
+}
+
+UR_VECTORISED static bool descend(ur_descent *descent, level *levels, bool symmetric) {
+  unsigned n = descent->size;
+  unsigned nodes = 0;
+  unsigned highest = n - 1;
+  for (unsigned k = n - 1;;) {
+    double offset = (descent->times[k] - levels[k].centre) * descent->height[k];
+    double square = levels[k].above + offset * offset;
+    if (!(square <= descent->bound[k])) {
+      if (++k == n)
+        break;
+      highest = k > highest ? k : highest;
+      next_multiple(&levels[k], &descent->times[k], symmetric);
+      continue;
+    }
+    if (++nodes == PAUSE_NODES) {
+      descent->nodes += nodes;
+      nodes = 0;
+      if (descent->pause && !descent->pause(descent))
+        return false;
+    }
+    if (k > 0) {
+      double centre = centre_below(descent, levels, k--);
+      open_level(&levels[k], &descent->times[k], centre, square);
+      continue;
+    }
+    descent->changed = highest + 1;
+    highest = 0;
+    if (!descent->leaf(descent, square))
+      return false;
+    next_multiple(&levels[0], &descent->times[0], symmetric);
+  }
+  descent->nodes += nodes;
+  return true;
+}
+
+bool ur_descent_run(ur_descent *descent, const double *along) {
+  unsigned n = descent->size;
+  level levels[UR_BASIS_LIMIT];
+  for (unsigned k = 0; k < n; k++) {
+    descent->sums[k][n] = along ? -along[k] / descent->height[k] : 0;
+    levels[k].stale = n - 1;
+  }
+  open_level(&levels[n - 1], &descent->times[n - 1], descent->sums[n - 1][n], 0);
+  return descend(descent, levels, !along);
+}

@@ -1,0 +1,114 @@
+#include "solve/lattice/trials.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "solve/lattice/bkz.h"
+#include "solve/lattice/choose.h"
+#include "solve/lattice/line.h"
+#include "solve/lattice/pruning.h"
+#include "solve/lattice/target.h"
+
+enum { FIRST_BLOCK = 10, BLOCK_STEP = 2 };
+
+static const double first_budget = 2e-3;
+static const double growth = 1.3;       // Of the budget, from round to round.
+static const double tours_a_round = 3;  // Blocks grow while this many tours fit in the budget.
+static const double boldest_change = 2; // In effort, from round to round.
+static const double nodes_a_leaf = 5;   // What filtering one costs.
+
+ur_trials *ur_trials_new(const ur_lattice_problem *problem, const ur_windows *windows,
+                         const ur_basis *basis, uint64_t seed) {
+  ur_trials *trials = calloc(1, sizeof *trials);
+  if (!trials || !ur_basis_init(&trials->basis, basis->modulus, basis->capacity)) {
+    ur_trials_free(trials);
+    return NULL;
+  }
+  trials->problem = problem;
+  trials->windows = windows;
+  trials->block = FIRST_BLOCK;
+  trials->budget = first_budget;
+  trials->effort =
+      log(first_budget / UR_DESCENT_NODE_SECONDS / ur_windows_count(windows, basis->size));
+  ur_basis_copy(&trials->basis, basis);
+  if (seed)
+    ur_bkz_shuffle(&trials->basis, seed);
+  return trials;
+}
+
+void ur_trials_free(ur_trials *trials) {
+  if (trials)
+    ur_basis_free(&trials->basis);
+  free(trials);
+}
+
+static void strengthen(ur_trials *trials) {
+  ur_basis *basis = &trials->basis;
+  while (trials->seconds < trials->budget && !trials->walker->stopped) {
+    double seconds = ur_bkz_tour(basis, &trials->descent, trials->block, trials->walker);
+    trials->seconds += seconds;
+    ur_walker_check_in(trials->walker);
+    if (seconds * tours_a_round > trials->budget)
+      continue;
+    if (trials->block >= basis->size)
+      break;
+    trials->block += BLOCK_STEP;
+  }
+}
+
+static bool filter_leaf(ur_descent *descent, double square) {
+  (void)square;
+  ur_trials *trials = descent->context;
+  const ur_basis *basis = &trials->basis;
+  ur_u128 m = basis->modulus;
+  for (unsigned k = descent->changed; k-- > 0;)
+    trials->tags[k] = ur_tag_add(trials->tags[k + 1], descent->times[k], basis->vectors[k].tag, m);
+  ur_line lifts = {ur_mod_mul(trials->tags[0], trials->unit, m), ur_mod(basis->lift_step, m),
+                   basis->lifts - 1};
+  ur_line_search(trials->walker, trials->problem, lifts, false);
+  descent->nodes += nodes_a_leaf;
+  return !trials->walker->stopped;
+}
+
+static bool check_in(ur_descent *descent) {
+  ur_trials *trials = descent->context;
+  ur_walker_check_in(trials->walker);
+  return !trials->walker->stopped;
+}
+
+static void search_windows(ur_trials *trials, double condition) {
+  const ur_basis *basis = &trials->basis;
+  ur_descent *descent = &trials->descent;
+  unsigned n = basis->size;
+  ur_descent_load(descent, basis, 0, n);
+  ur_pruning_bounds(descent->bound, descent->height, n, trials->effort);
+  descent->leaf = filter_leaf;
+  descent->pause = check_in;
+  descent->context = trials;
+  descent->nodes = 0;
+  for (unsigned start = 0; start < trials->windows->count && !trials->walker->stopped; start++) {
+    if (trials->windows->reach[start] < n)
+      continue;
+    ur_lattice_row rows[UR_BASIS_LIMIT];
+    trials->unit = ur_window_rows(rows, trials->windows, start, n);
+    ur_target target;
+    ur_target_place(&target, basis, condition, rows);
+    trials->tags[n] = target.tag;
+    ur_descent_run(descent, target.along);
+  }
+  trials->nodes = descent->nodes;
+}
+
+ur_status ur_trials_round(ur_trials *trials, ur_walker *walker, ur_diag *diag) {
+  trials->walker = walker;
+  trials->seconds = 0;
+  strengthen(trials);
+  double condition = 0;
+  UR_TRY(ur_certify_basis(&trials->basis, &condition, diag));
+  search_windows(trials, condition);
+  double searching = (trials->nodes + 1) * UR_DESCENT_NODE_SECONDS;
+  trials->seconds += searching;
+  trials->budget *= growth;
+  trials->effort += fmin(log(trials->budget / searching), boldest_change);
+  return UR_OK;
+}
