@@ -145,8 +145,9 @@ static ur_status test_passage(search *s, ur_passage *passage, ur_diag *diag) {
   if (!ur_system_is_ample(&s->system) || ur_system_seconds(&s->system) > QUICK_SECONDS)
     return UR_OK;
   ur_lattice_sink sink = {stop_at_first, NULL, 1, s->stages.problem->host};
-  ur_status status = ur_system_solve(NULL, &s->system, &sink, diag);
-  if (status == UR_OK)
+  ur_system_cost spent;
+  ur_status status = ur_system_solve(&spent, &s->system, &sink, diag);
+  if (status == UR_OK && spent.lattice.miss_chance == 0)
     passage->possibility = UR_IMPOSSIBLE;
   return status == UR_NO ? UR_OK : status;
 }
@@ -194,7 +195,15 @@ static ur_status solve_case(ur_coverage *coverage, search *s, const search_case 
   }
   s->solved++;
   ur_lattice_sink sink = {propose_states, s, problem->threads, problem->host};
-  return ur_system_solve(fixed ? NULL : &s->first_cost, &s->system, &sink, diag);
+  uint64_t known = s->sink->confirmed(s->sink->context);
+  ur_system_cost spent;
+  ur_status status = ur_system_solve(&spent, &s->system, &sink, diag);
+  if (!fixed)
+    s->first_cost = spent;
+  double case_chance = s->sink->confirmed(s->sink->context) > known ? 1 : s->walked_chance;
+  if (spent.lattice.miss_chance > 0)
+    leave_out(coverage, case_chance * spent.lattice.miss_chance);
+  return status;
 }
 
 static bool worth_going_on(const search *s, double seconds_left) {
@@ -301,6 +310,7 @@ static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
     return ur_fail_memory(diag);
   UR_TRY(ur_stages_init(&s->stages, problem, diag));
   s->system.modulus = s->stages.modulus;
+  s->system.may_prune = problem->effort != UR_EFFORT_EXHAUSTIVE;
   describe(out->structure, sizeof out->structure, &s->stages);
   ur_status walked = walk(s, NULL, diag);
   if (walked != UR_OK && walked != UR_NO)

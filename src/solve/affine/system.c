@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "solve/affine/split.h"
+#include "solve/lattice/pruned.h"
 
 enum { MOST_CLUES = 4096 };
 
@@ -91,11 +92,17 @@ static ur_lattice_problem lattice_of(const ur_system *system) {
   return (ur_lattice_problem){system->modulus, system->rows.items, system->rows.count};
 }
 
+// The rows of residues depend on each other, which would spoil the pruned search's chances.
+static ur_lattice_cost lattice_cost(const ur_system *system, const ur_lattice_problem *lattice) {
+  return system->may_prune && system->residue_count == 0 ? ur_pruned_or_complete(lattice)
+                                                         : ur_lattice_estimate(lattice);
+}
+
 static double whole_seconds(const ur_system *system) {
   ur_lattice_problem lattice = {system->modulus, system->telling_rows.items,
                                 system->telling_rows.count};
   double points = ur_modulus_size(system->modulus) * exp2(-system->row_bits);
-  return ur_lattice_estimate(&lattice).seconds + points * FILTER_SECONDS;
+  return lattice_cost(system, &lattice).seconds + points * FILTER_SECONDS;
 }
 
 // No split, with its time, unless one is quicker.
@@ -131,6 +138,9 @@ ur_status ur_system_solve(ur_system_cost *spent, const ur_system *system,
   unsigned low_bits = system->residue_count ? cheapest_way(system).bits : 0;
   if (low_bits)
     return ur_split_solve(spent, system, low_bits, &filtered, diag);
+  double accepted_miss = lattice_cost(system, &lattice).miss_chance;
+  if (accepted_miss > 0)
+    return ur_pruned_solve(&spent->lattice, &lattice, accepted_miss, &filtered, diag);
   return ur_lattice_solve(&spent->lattice, &lattice, &filtered, diag);
 }
 
@@ -139,7 +149,9 @@ void ur_system_describe(char *out, size_t size, const ur_system_cost *spent) {
   if (spent->low_bits)
     snprintf(first, sizeof first, "the low %u bits first, in %.0f way%s; ", spent->low_bits,
              spent->low_parts, spent->low_parts == 1 ? "" : "s");
-  if (spent->lattice.dimension)
+  if (spent->lattice.miss_chance > 0)
+    snprintf(out, size, "BKZ, then a pruned search in %u dimensions", spent->lattice.dimension);
+  else if (spent->lattice.dimension)
     snprintf(out, size, "%sLLL, then branch and bound in %u dimensions", first,
              spent->lattice.dimension);
   else

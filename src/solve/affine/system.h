@@ -7,6 +7,7 @@
 // Zero-initialise, and set the modulus.
 typedef struct {
   ur_u128 modulus;
+  bool may_prune; // Whether a solve may take a small chance of a miss, where that is far quicker.
   UR_LIST(ur_clue) clues;
   UR_LIST(ur_lattice_row) rows;
   // Even divisors tell of the same few low bits again and again. This leaves out the rows that come
@@ -40,7 +41,7 @@ double ur_system_strays(const ur_system *system);
 // The expected time of a solve on one core.
 double ur_system_seconds(const ur_system *system);
 
-// Reports each x that fits all clues once, as ur_lattice_solve does.
+// Reports each x that fits all clues once, as ur_lattice_solve does, or else as ur_pruned_solve.
 ur_status ur_system_solve(ur_system_cost *spent, const ur_system *system,
                           const ur_lattice_sink *sink, ur_diag *diag);
 

@@ -11,6 +11,7 @@ static const double gain = 0.99;
 static const double head_start = 0.1;
 // For each entry of the block and of the basis, to insert a vector and reduce again.
 static const double seconds_per_entry = 1e-8;
+static const double seconds_per_coordinate = 3e-8; // To certify the basis afterwards.
 
 typedef struct {
   double times[UR_BASIS_LIMIT];
@@ -64,22 +65,19 @@ double ur_bkz_tour(ur_basis *basis, ur_descent *scratch, unsigned block, ur_walk
     entries += best.found ? count * n : n;
   }
   scratch->context = NULL;
-  ur_basis_refresh(basis);
-  return scratch->nodes * UR_DESCENT_NODE_SECONDS + entries * seconds_per_entry;
+  return scratch->nodes * UR_DESCENT_NODE_SECONDS + entries * seconds_per_entry +
+         n * n * seconds_per_coordinate;
 }
 
 void ur_bkz_shuffle(ur_basis *basis, uint64_t seed) {
-  enum { INSERTIONS = 4 };
   unsigned n = basis->size;
-  for (unsigned i = 0; i < INSERTIONS; i++) {
-    double times[UR_BASIS_LIMIT];
-    for (unsigned k = 0; k < n; k++) {
-      seed = ur_hash(seed, k + 1);
-      times[k] = (double)(seed % 3) - 1;
-    }
-    ur_reduce_insert(basis, 0, times, n);
-    if (!ur_reduce_range(basis, 0, n))
-      return;
-    ur_basis_refresh(basis);
+  for (unsigned first = 0; first + 1 < n; first++) {
+    seed = ur_hash(ur_hash(seed, first), 1);
+    unsigned count = (unsigned)(seed % (n - first)) + 1;
+    double times[UR_BASIS_LIMIT] = {0};
+    times[count - 1] = 1;
+    ur_reduce_insert(basis, first, times, count);
   }
+  ur_basis_refresh(basis);
+  (void)ur_reduce_range(basis, 0, n);
 }

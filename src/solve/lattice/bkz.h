@@ -6,7 +6,7 @@
 #include "solve/lattice/descent.h"
 
 // Makes one pass over an LLL-reduced basis, and gives a forecast of the time that it took. It ends
-// early if the walker is stopped or precision runs out, so certify the basis before searching it.
+// early if the walker is stopped or precision runs out, so certify the basis before using it.
 // `scratch` is overwritten.
 double ur_bkz_tour(ur_basis *basis, ur_descent *scratch, unsigned block, ur_walker *walker);
 

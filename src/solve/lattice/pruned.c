@@ -13,9 +13,12 @@
 #include "solve/lattice/reduce.h"
 #include "solve/lattice/trials.h"
 
+// Rows that leave more values of x to a point see a far smaller modulus than the estimates assume.
+enum { MOST_LIFTS = 16 };
+
 static const double usual_miss = 1e-4;
 // The complete search is kept if it is this quick, or within this factor of the pruned one.
-static const double quick_seconds = 1;
+static const double quick_seconds = 1.5;
 static const double worthwhile_factor = 20;
 // Among more solutions than this, some would always be missed.
 static const double most_strays = 1e4;
@@ -187,7 +190,7 @@ static ur_status run_hunt(ur_lattice_cost *spent, hunt *self, ur_diag *diag) {
     return ur_fail_memory(diag);
   UR_TRY(reduce_first_window(self, diag));
   double nearby = neighbours(self);
-  if (nearby > usual_miss)
+  if (nearby > usual_miss || self->basis.lifts - 1 >= MOST_LIFTS)
     return ur_lattice_solve(spent, self->problem, sink, diag);
   self->plan.strays += nearby;
   self->misses = (ur_misses){.windows = &self->windows, .size = self->plan.dimension};

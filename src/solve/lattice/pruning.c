@@ -11,11 +11,16 @@ enum { FEWEST_ROWS = 16 }; // With fewer, offsets are far from normal.
 static const double variance = 1.0 / 12;
 static const double peak_density = 1.382; // Of a normal offset with that variance.
 // A node is kept only if it leaves this share of the variance for each level to come.
-static const double headroom = 0.6;
+static const double headroom = 0.7;
 // No bound need be more standard deviations than this above the mean.
 static const double most_deviations = 6;
 static const double height_ratio = 1.026; // From one vector to the next, after block reduction.
 static const double reduction_share = 3;  // Of LLL's time, for the first rounds of BKZ.
+// Fitted to runs: the standard deviations that a search must allow to find a typical solution and
+// an unlucky one, and by how many fewer it can for each factor of e in the number of windows.
+static const double typical_deviations = 1;
+static const double unlucky_deviations = 3;
+static const double luck = 0.35;
 
 // The standard deviation of the squared offset in `depth` of `size` directions. That of the whole
 // offset is less than a normal one's, since the cube has no tails.
@@ -48,13 +53,19 @@ static double effort_needed(unsigned size, double log_height, double deviations)
   return effort;
 }
 
+// Only the luckiest of the targets has to be found.
+static double search_seconds(unsigned size, double log_volume, double targets, double deviations) {
+  double effort = effort_needed(size, log_volume / size, deviations - luck * log(targets));
+  return targets * exp(effort) * UR_DESCENT_NODE_SECONDS;
+}
+
 ur_pruning_plan ur_pruning_choose(const ur_windows *windows) {
   ur_u128 m = windows->modulus;
   ur_pruning_plan best = {0, ur_modulus_size(m), INFINITY};
   for (unsigned i = 0; i < windows->count; i++)
     best.strays *= ur_row_share(&windows->rows[i], m);
-  // One lucky window is enough to find a solution, but ruling out others takes unlucky ones too.
-  double thoroughness = best.strays < 1e-4 ? 0.3 : 2;
+  double wanted = best.strays < 1e-4 ? typical_deviations : unlucky_deviations;
+  double least = INFINITY;
   double log_volume = -log(ur_modulus_size(m));
   double reduction = 0;
   for (unsigned size = 1; size <= windows->count && size <= UR_BASIS_LIMIT; size++) {
@@ -63,10 +74,12 @@ ur_pruning_plan ur_pruning_choose(const ur_windows *windows) {
     if (size < FEWEST_ROWS)
       continue;
     double targets = ur_windows_count(windows, size);
-    double effort = effort_needed(size, log_volume / size, thoroughness - 0.35 * log(targets));
-    double seconds = reduction + targets * exp(effort) * UR_DESCENT_NODE_SECONDS;
-    if (seconds < best.seconds)
-      best = (ur_pruning_plan){size, best.strays, seconds};
+    double unlucky = reduction + search_seconds(size, log_volume, targets, unlucky_deviations);
+    if (unlucky < least) {
+      least = unlucky;
+      best.dimension = size;
+      best.seconds = reduction + search_seconds(size, log_volume, targets, wanted);
+    }
   }
   return best;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "solve/lattice/bkz.h"
 #include "solve/lattice/choose.h"
 #include "solve/lattice/line.h"
@@ -11,11 +12,15 @@
 
 enum { FIRST_BLOCK = 10, BLOCK_STEP = 2 };
 
-static const double first_budget = 2e-3;
-static const double growth = 1.3;       // Of the budget, from round to round.
+static const double first_budget = 3e-3;
+static const double growth = 1.1;       // Of the budget, from round to round.
 static const double tours_a_round = 3;  // Blocks grow while this many tours fit in the budget.
 static const double boldest_change = 2; // In effort, from round to round.
-static const double nodes_a_leaf = 5;   // What filtering one costs.
+static const double damping = 0.7;      // Of that change, since bases differ by chance.
+// Blocks over this share of the dimension lead every shuffle back to one basis, and the same
+// misses.
+static const double widest_block = 0.5;
+static const double nodes_a_leaf = 5; // What filtering one costs.
 
 ur_trials *ur_trials_new(const ur_lattice_problem *problem, const ur_windows *windows,
                          const ur_basis *basis, uint64_t seed) {
@@ -26,13 +31,11 @@ ur_trials *ur_trials_new(const ur_lattice_problem *problem, const ur_windows *wi
   }
   trials->problem = problem;
   trials->windows = windows;
-  trials->block = FIRST_BLOCK;
+  trials->seed = seed;
   trials->budget = first_budget;
   trials->effort =
       log(first_budget / UR_DESCENT_NODE_SECONDS / ur_windows_count(windows, basis->size));
   ur_basis_copy(&trials->basis, basis);
-  if (seed)
-    ur_bkz_shuffle(&trials->basis, seed);
   return trials;
 }
 
@@ -42,18 +45,23 @@ void ur_trials_free(ur_trials *trials) {
   free(trials);
 }
 
-static void strengthen(ur_trials *trials) {
+static ur_status renew_basis(ur_trials *trials, double *condition, ur_diag *diag) {
   ur_basis *basis = &trials->basis;
-  while (trials->seconds < trials->budget && !trials->walker->stopped) {
-    double seconds = ur_bkz_tour(basis, &trials->descent, trials->block, trials->walker);
+  if (trials->seed)
+    ur_bkz_shuffle(basis, trials->seed);
+  trials->seed = ur_hash(trials->seed, 1);
+  UR_TRY(ur_certify_basis(basis, condition, diag));
+  unsigned block = FIRST_BLOCK;
+  do {
+    double seconds = ur_bkz_tour(basis, &trials->descent, block, trials->walker);
+    UR_TRY(ur_certify_basis(basis, condition, diag));
     trials->seconds += seconds;
+    if (seconds * tours_a_round < trials->budget)
+      block += BLOCK_STEP;
     ur_walker_check_in(trials->walker);
-    if (seconds * tours_a_round > trials->budget)
-      continue;
-    if (trials->block >= basis->size)
-      break;
-    trials->block += BLOCK_STEP;
-  }
+  } while (trials->seconds < trials->budget && block <= widest_block * basis->size &&
+           !trials->walker->stopped);
+  return UR_OK;
 }
 
 static bool filter_leaf(ur_descent *descent, double square) {
@@ -102,13 +110,12 @@ static void search_windows(ur_trials *trials, double condition) {
 ur_status ur_trials_round(ur_trials *trials, ur_walker *walker, ur_diag *diag) {
   trials->walker = walker;
   trials->seconds = 0;
-  strengthen(trials);
   double condition = 0;
-  UR_TRY(ur_certify_basis(&trials->basis, &condition, diag));
+  UR_TRY(renew_basis(trials, &condition, diag));
   search_windows(trials, condition);
   double searching = (trials->nodes + 1) * UR_DESCENT_NODE_SECONDS;
   trials->seconds += searching;
   trials->budget *= growth;
-  trials->effort += fmin(log(trials->budget / searching), boldest_change);
+  trials->effort += fmin(damping * log(trials->budget / searching), boldest_change);
   return UR_OK;
 }

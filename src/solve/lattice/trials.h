@@ -1,6 +1,6 @@
-// One thread's part in a pruned search: rounds that each strengthen its own basis and then search
-// every window with it. Each round takes longer than the last, with about half spent on reduction,
-// so block size and pruning grow to suit the problem.
+// One thread's part in a pruned search: rounds that each shuffle and reduce its own basis, and
+// then search every window with it. Each round has a little more time than the last, and block size
+// and pruning follow from that time, so they grow to suit the problem.
 #ifndef UR_SOLVE_LATTICE_TRIALS_H
 #define UR_SOLVE_LATTICE_TRIALS_H
 
@@ -12,10 +12,10 @@ typedef struct {
   const ur_lattice_problem *problem;
   const ur_windows *windows;
   ur_basis basis;
-  ur_descent descent; // After a round, has its bounds.
-  unsigned block;
+  ur_descent descent;    // After a round, has its bounds.
+  uint64_t seed;         // For the next shuffle; 0 for none.
   double effort;         // See pruning.h.
-  double budget;         // Seconds for each half of the next round.
+  double budget;         // Seconds for the next search, and at most for its reduction.
   double seconds, nodes; // Of the last round. Times are forecasts, so that runs repeat.
 
   ur_walker *walker;

@@ -33,9 +33,9 @@ static unsigned reach_from(const ur_windows *windows, unsigned start) {
   const ur_lattice_row *first = windows->rows;
   const ur_lattice_row *moved = first + start;
   ur_u128 m = windows->modulus;
-  bool units = ur_is_power_of_two(m) ? first->map.multiplier & moved->map.multiplier & 1
-                                     : ur_gcd(first->map.multiplier, m) == 1 &&
-                                           ur_gcd(moved->map.multiplier, m) == 1;
+  bool units = ur_is_power_of_two(m)
+                   ? first->map.multiplier & moved->map.multiplier & 1
+                   : ur_gcd(first->map.multiplier, m) == 1 && ur_gcd(moved->map.multiplier, m) == 1;
   if (start > 0 && !units)
     return 0;
   unsigned i = 0;
