@@ -19,31 +19,31 @@ typedef struct {
   ur_walker *walker;
 } shortest;
 
-static void set_radius(ur_descent *descent, double square) {
-  unsigned n = descent->size;
+static void set_radius(ur_zigzag *zigzag, double square) {
+  unsigned n = zigzag->size;
   for (unsigned k = 0; k < n; k++) {
     double share = head_start + (double)(n - k) / n;
-    descent->bound[k] = share < 1 ? share * square : square;
+    zigzag->bound[k] = share < 1 ? share * square : square;
   }
 }
 
-static bool keep_vector(ur_descent *descent, double square) {
-  shortest *best = descent->context;
+static bool keep_vector(ur_zigzag *zigzag, double square) {
+  shortest *best = zigzag->context;
   if (square > 0) {
-    memcpy(best->times, descent->times, descent->size * sizeof(double));
+    memcpy(best->times, zigzag->times, zigzag->size * sizeof(double));
     best->found = true;
-    set_radius(descent, gain * square);
+    set_radius(zigzag, gain * square);
   }
   return true;
 }
 
-static bool check_in(ur_descent *descent) {
-  shortest *best = descent->context;
+static bool check_in(ur_zigzag *zigzag) {
+  shortest *best = zigzag->context;
   ur_walker_check_in(best->walker);
   return !best->walker->stopped;
 }
 
-double ur_bkz_tour(ur_basis *basis, ur_descent *scratch, unsigned block, ur_walker *walker) {
+double ur_bkz_tour(ur_basis *basis, ur_zigzag *scratch, unsigned block, ur_walker *walker) {
   unsigned n = basis->size;
   shortest best = {.walker = walker};
   scratch->leaf = keep_vector;
@@ -54,10 +54,10 @@ double ur_bkz_tour(ur_basis *basis, ur_descent *scratch, unsigned block, ur_walk
   bool sound = true;
   for (unsigned first = 0; sound && first + 1 < n && !walker->stopped; first++) {
     unsigned count = block < n - first ? block : n - first;
-    ur_descent_load(scratch, basis, first, count);
+    ur_zigzag_load(scratch, basis, first, count);
     set_radius(scratch, gain * scratch->height[0] * scratch->height[0]);
     best.found = false;
-    ur_descent_run(scratch, NULL);
+    ur_zigzag_run(scratch, NULL);
     if (best.found)
       ur_reduce_insert(basis, first, best.times, count);
     unsigned end = first + count;
@@ -65,7 +65,7 @@ double ur_bkz_tour(ur_basis *basis, ur_descent *scratch, unsigned block, ur_walk
     entries += best.found ? count * n : n;
   }
   scratch->context = NULL;
-  return scratch->nodes * UR_DESCENT_NODE_SECONDS + entries * seconds_per_entry +
+  return scratch->nodes * UR_ZIGZAG_NODE_SECONDS + entries * seconds_per_entry +
          n * n * seconds_per_coordinate;
 }
 

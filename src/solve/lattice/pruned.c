@@ -49,7 +49,7 @@ ur_lattice_cost ur_pruned_estimate(const ur_lattice_problem *problem) {
   ur_windows_find(&windows, problem);
   ur_pruning_plan plan = ur_pruning_choose(&windows);
   double seconds = plan.strays <= most_strays ? plan.seconds : INFINITY;
-  return (ur_lattice_cost){plan.dimension, seconds / UR_DESCENT_NODE_SECONDS, seconds, usual_miss};
+  return (ur_lattice_cost){plan.dimension, seconds / UR_ZIGZAG_NODE_SECONDS, seconds, usual_miss};
 }
 
 ur_lattice_cost ur_pruned_or_complete(const ur_lattice_problem *problem) {
@@ -103,7 +103,7 @@ static ur_status run_round(hunt *self, ur_walker *walker, ur_diag *diag) {
     return ur_fail_memory(diag);
   UR_TRY(ur_trials_round(trials, walker, diag));
   ur_pruned_round *round = NULL;
-  if (!walker->stopped && !(round = ur_pruned_round_new(&trials->basis, trials->descent.bound)))
+  if (!walker->stopped && !(round = ur_pruned_round_new(&trials->basis, trials->zigzag.bound)))
     return ur_fail_memory(diag);
   pthread_mutex_lock(&self->lock);
   if (round) {

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "solve/lattice/cost.h"
-#include "solve/lattice/descent.h"
 #include "solve/lattice/rows.h"
+#include "solve/lattice/zigzag.h"
 
 enum { FEWEST_ROWS = 16 }; // With fewer, offsets are far from normal.
 
@@ -56,7 +56,7 @@ static double effort_needed(unsigned size, double log_height, double deviations)
 // Only the luckiest of the targets has to be found.
 static double search_seconds(unsigned size, double log_volume, double targets, double deviations) {
   double effort = effort_needed(size, log_volume / size, deviations - luck * log(targets));
-  return targets * exp(effort) * UR_DESCENT_NODE_SECONDS;
+  return targets * exp(effort) * UR_ZIGZAG_NODE_SECONDS;
 }
 
 ur_pruning_plan ur_pruning_choose(const ur_windows *windows) {

@@ -8,7 +8,7 @@
 
 #include "solve/lattice/windows.h"
 
-// Sets a descent's bounds, for vectors of these heights.
+// Sets a zigzag's bounds, for vectors of these heights.
 void ur_pruning_bounds(double *bound, const double *heights, unsigned size, double effort);
 
 typedef struct {

@@ -34,7 +34,7 @@ ur_trials *ur_trials_new(const ur_lattice_problem *problem, const ur_windows *wi
   trials->seed = seed;
   trials->budget = first_budget;
   trials->effort =
-      log(first_budget / UR_DESCENT_NODE_SECONDS / ur_windows_count(windows, basis->size));
+      log(first_budget / UR_ZIGZAG_NODE_SECONDS / ur_windows_count(windows, basis->size));
   ur_basis_copy(&trials->basis, basis);
   return trials;
 }
@@ -53,7 +53,7 @@ static ur_status renew_basis(ur_trials *trials, double *condition, ur_diag *diag
   UR_TRY(ur_certify_basis(basis, condition, diag));
   unsigned block = FIRST_BLOCK;
   do {
-    double seconds = ur_bkz_tour(basis, &trials->descent, block, trials->walker);
+    double seconds = ur_bkz_tour(basis, &trials->zigzag, block, trials->walker);
     UR_TRY(ur_certify_basis(basis, condition, diag));
     trials->seconds += seconds;
     if (seconds * tours_a_round < trials->budget)
@@ -64,36 +64,36 @@ static ur_status renew_basis(ur_trials *trials, double *condition, ur_diag *diag
   return UR_OK;
 }
 
-static bool filter_leaf(ur_descent *descent, double square) {
+static bool filter_leaf(ur_zigzag *zigzag, double square) {
   (void)square;
-  ur_trials *trials = descent->context;
+  ur_trials *trials = zigzag->context;
   const ur_basis *basis = &trials->basis;
   ur_u128 m = basis->modulus;
-  for (unsigned k = descent->changed; k-- > 0;)
-    trials->tags[k] = ur_tag_add(trials->tags[k + 1], descent->times[k], basis->vectors[k].tag, m);
+  for (unsigned k = zigzag->changed; k-- > 0;)
+    trials->tags[k] = ur_tag_add(trials->tags[k + 1], zigzag->times[k], basis->vectors[k].tag, m);
   ur_line lifts = {ur_mod_mul(trials->tags[0], trials->unit, m), ur_mod(basis->lift_step, m),
                    basis->lifts - 1};
   ur_line_search(trials->walker, trials->problem, lifts, false);
-  descent->nodes += nodes_a_leaf;
+  zigzag->nodes += nodes_a_leaf;
   return !trials->walker->stopped;
 }
 
-static bool check_in(ur_descent *descent) {
-  ur_trials *trials = descent->context;
+static bool check_in(ur_zigzag *zigzag) {
+  ur_trials *trials = zigzag->context;
   ur_walker_check_in(trials->walker);
   return !trials->walker->stopped;
 }
 
 static void search_windows(ur_trials *trials, double condition) {
   const ur_basis *basis = &trials->basis;
-  ur_descent *descent = &trials->descent;
+  ur_zigzag *zigzag = &trials->zigzag;
   unsigned n = basis->size;
-  ur_descent_load(descent, basis, 0, n);
-  ur_pruning_bounds(descent->bound, descent->height, n, trials->effort);
-  descent->leaf = filter_leaf;
-  descent->pause = check_in;
-  descent->context = trials;
-  descent->nodes = 0;
+  ur_zigzag_load(zigzag, basis, 0, n);
+  ur_pruning_bounds(zigzag->bound, zigzag->height, n, trials->effort);
+  zigzag->leaf = filter_leaf;
+  zigzag->pause = check_in;
+  zigzag->context = trials;
+  zigzag->nodes = 0;
   for (unsigned start = 0; start < trials->windows->count && !trials->walker->stopped; start++) {
     if (trials->windows->reach[start] < n)
       continue;
@@ -102,9 +102,9 @@ static void search_windows(ur_trials *trials, double condition) {
     ur_target target;
     ur_target_place(&target, basis, condition, rows);
     trials->tags[n] = target.tag;
-    ur_descent_run(descent, target.along);
+    ur_zigzag_run(zigzag, target.along);
   }
-  trials->nodes = descent->nodes;
+  trials->nodes = zigzag->nodes;
 }
 
 ur_status ur_trials_round(ur_trials *trials, ur_walker *walker, ur_diag *diag) {
@@ -113,7 +113,7 @@ ur_status ur_trials_round(ur_trials *trials, ur_walker *walker, ur_diag *diag) {
   double condition = 0;
   UR_TRY(renew_basis(trials, &condition, diag));
   search_windows(trials, condition);
-  double searching = (trials->nodes + 1) * UR_DESCENT_NODE_SECONDS;
+  double searching = (trials->nodes + 1) * UR_ZIGZAG_NODE_SECONDS;
   trials->seconds += searching;
   trials->budget *= growth;
   trials->effort += fmin(damping * log(trials->budget / searching), boldest_change);

@@ -5,14 +5,14 @@
 #define UR_SOLVE_LATTICE_TRIALS_H
 
 #include "solve/lattice/crew.h"
-#include "solve/lattice/descent.h"
 #include "solve/lattice/windows.h"
+#include "solve/lattice/zigzag.h"
 
 typedef struct {
   const ur_lattice_problem *problem;
   const ur_windows *windows;
   ur_basis basis;
-  ur_descent descent;    // After a round, has its bounds.
+  ur_zigzag zigzag;      // After a round, has its bounds.
   uint64_t seed;         // For the next shuffle; 0 for none.
   double effort;         // See pruning.h.
   double budget;         // Seconds for the next search, and at most for its reduction.

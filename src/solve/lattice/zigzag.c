@@ -1,4 +1,4 @@
-#include "solve/lattice/descent.h"
+#include "solve/lattice/zigzag.h"
 
 #include "solve/lattice/vector.h"
 
@@ -11,13 +11,13 @@ typedef struct {
   unsigned stale;    // The latest vector whose multiple has changed since the sums below were made.
 } level;
 
-void ur_descent_load(ur_descent *descent, const ur_basis *basis, unsigned first, unsigned count) {
-  descent->size = count;
+void ur_zigzag_load(ur_zigzag *zigzag, const ur_basis *basis, unsigned first, unsigned count) {
+  zigzag->size = count;
   for (unsigned k = 0; k < count; k++) {
-    descent->height[k] = ur_basis_height(basis, first + k);
-    double inverse = 1 / descent->height[k];
+    zigzag->height[k] = ur_basis_height(basis, first + k);
+    double inverse = 1 / zigzag->height[k];
     for (unsigned j = k + 1; j < count; j++)
-      descent->slope[k][j] = basis->vectors[first + j].along[first + k] * inverse;
+      zigzag->slope[k][j] = basis->vectors[first + j].along[first + k] * inverse;
   }
 }
 
@@ -29,12 +29,12 @@ UR_INLINE void open_level(level *here, double *times, double centre, double abov
 }
 
 // Only the terms that have changed are added again, which is a few on average.
-UR_INLINE double centre_below(ur_descent *descent, level *levels, unsigned k) {
+UR_INLINE double centre_below(ur_zigzag *zigzag, level *levels, unsigned k) {
   unsigned stale = levels[k].stale;
-  double *sums = descent->sums[k - 1];
+  double *sums = zigzag->sums[k - 1];
   double sum = sums[stale + 1];
   for (unsigned j = stale; j >= k; j--)
-    sums[j] = sum -= descent->times[j] * descent->slope[k - 1][j];
+    sums[j] = sum -= zigzag->times[j] * zigzag->slope[k - 1][j];
   levels[k - 1].stale = stale > levels[k - 1].stale ? stale : levels[k - 1].stale;
   levels[k].stale = k;
   return sum;
@@ -50,48 +50,48 @@ UR_INLINE void next_multiple(level *here, double *times, bool symmetric) {
   here->step = here->turn - here->step;
 }
 
-UR_VECTORISED static bool descend(ur_descent *descent, level *levels, bool symmetric) {
-  unsigned n = descent->size;
+UR_VECTORISED static bool descend(ur_zigzag *zigzag, level *levels, bool symmetric) {
+  unsigned n = zigzag->size;
   unsigned nodes = 0;
   unsigned highest = n - 1;
   for (unsigned k = n - 1;;) {
-    double offset = (descent->times[k] - levels[k].centre) * descent->height[k];
+    double offset = (zigzag->times[k] - levels[k].centre) * zigzag->height[k];
     double square = levels[k].above + offset * offset;
-    if (!(square <= descent->bound[k])) {
+    if (!(square <= zigzag->bound[k])) {
       if (++k == n)
         break;
       highest = k > highest ? k : highest;
-      next_multiple(&levels[k], &descent->times[k], symmetric);
+      next_multiple(&levels[k], &zigzag->times[k], symmetric);
       continue;
     }
     if (++nodes == PAUSE_NODES) {
-      descent->nodes += nodes;
+      zigzag->nodes += nodes;
       nodes = 0;
-      if (descent->pause && !descent->pause(descent))
+      if (zigzag->pause && !zigzag->pause(zigzag))
         return false;
     }
     if (k > 0) {
-      double centre = centre_below(descent, levels, k--);
-      open_level(&levels[k], &descent->times[k], centre, square);
+      double centre = centre_below(zigzag, levels, k--);
+      open_level(&levels[k], &zigzag->times[k], centre, square);
       continue;
     }
-    descent->changed = highest + 1;
+    zigzag->changed = highest + 1;
     highest = 0;
-    if (!descent->leaf(descent, square))
+    if (!zigzag->leaf(zigzag, square))
       return false;
-    next_multiple(&levels[0], &descent->times[0], symmetric);
+    next_multiple(&levels[0], &zigzag->times[0], symmetric);
   }
-  descent->nodes += nodes;
+  zigzag->nodes += nodes;
   return true;
 }
 
-bool ur_descent_run(ur_descent *descent, const double *along) {
-  unsigned n = descent->size;
+bool ur_zigzag_run(ur_zigzag *zigzag, const double *along) {
+  unsigned n = zigzag->size;
   level levels[UR_BASIS_LIMIT];
   for (unsigned k = 0; k < n; k++) {
-    descent->sums[k][n] = along ? -along[k] / descent->height[k] : 0;
+    zigzag->sums[k][n] = along ? -along[k] / zigzag->height[k] : 0;
     levels[k].stale = n - 1;
   }
-  open_level(&levels[n - 1], &descent->times[n - 1], descent->sums[n - 1][n], 0);
-  return descend(descent, levels, !along);
+  open_level(&levels[n - 1], &zigzag->times[n - 1], zigzag->sums[n - 1][n], 0);
+  return descend(zigzag, levels, !along);
 }
