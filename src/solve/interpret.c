@@ -76,14 +76,18 @@ static timing time_candidates(ur_machine *machine, const ur_problem *problem, ur
   return best;
 }
 
+static const double SLOW_JUMP_SECONDS = 0.5; // A Twister's.
+
 static void reckon(ur_plan *out, const ur_problem *problem, timing each) {
   const ur_axis *advance = ur_space_advance(problem->space);
   double candidates = exp2(ur_space_bits(problem->space));
   double starts = advance ? candidates / ((double)ur_axis_last(advance) + 1) : candidates;
   out->seconds = starts * each.load + candidates * (each.step + each.replay + PROPOSAL_SECONDS);
-  if (!advance || ur_stream_jumps(problem->stream))
+  if (!advance || ur_stream_jumps_quickly(problem->stream))
     return;
   double run_up = (double)advance->range.low * each.step;
+  if (ur_stream_jumps(problem->stream))
+    run_up = fmin(run_up, SLOW_JUMP_SECONDS);
   out->seconds += starts * run_up;
   out->setup_seconds = run_up;
   out->in_sequence = problem->space->axes.count == 1;

@@ -61,6 +61,11 @@ const char *ur_stream_describe(const ur_stream *stream) { return stream->descrip
 
 bool ur_stream_jumps(const ur_stream *stream) { return stream->structure != NULL; }
 
+bool ur_stream_jumps_quickly(const ur_stream *stream) {
+  return stream->structure == &ur_gf2_structure ? ur_lap_is_quick(stream->shape)
+                                                : ur_stream_jumps(stream);
+}
+
 static bool is_covered(const ur_stream *stream, const ur_machine *machine) {
   return stream->structure && !machine->script &&
          stream->structure->covers(stream->shape, machine->cells);

@@ -19,8 +19,8 @@ enum {
 };
 
 // Reads the structure of `step`, under the params in `machine`. A step with none that is known
-// still gives a stream, which moves by running the step. A stream is read-only, so threads may
-// share it. Params, and the state and globals that the step reads but never changes, count as
+// still gives a stream, which moves by running the step. Threads may
+// share a stream. Params, and the state and globals that the step reads but never changes, count as
 // constants; for a machine in which they differ, each move reads the step again.
 ur_status ur_stream_new(ur_stream **out, const ur_machine *machine, const ur_expr *step,
                         ur_diag *diag);
@@ -31,6 +31,8 @@ const char *ur_stream_describe(const ur_stream *stream);
 
 // Whether the step has a structure to jump by.
 bool ur_stream_jumps(const ur_stream *stream);
+// Whether a jump is also cheap enough to make for each of many candidates. A Twister's is not.
+bool ur_stream_jumps_quickly(const ur_stream *stream);
 
 // Leaves `machine` as `steps` runs of the step would. With structure that costs O(log steps);
 // without, too many steps are refused with UR_ERR_LIMIT, and the machine is left as it was.
@@ -47,7 +49,10 @@ typedef struct {
 // information. The machine is left as it was. The states lie within their variables' declared
 // ranges. An affine step leaves out two kinds that are no part of its sequences: values outside the
 // range in which it is affine, and, unless `in A..B` asks for them, values that it never gives and
-// that only repeat a residue, such as a 48-bit state with higher bits set.
+// that only repeat a residue, such as a 48-bit state with higher bits set. A step that is linear
+// over GF(2) leaves out positions that are off its lap. Where dead bits would give too many states,
+// and wherever a state of over 1,024 bits changes, it gives only the state on the generator's own
+// cycle. That one may lead to a state that differs from the machine's in dead bits.
 ur_status ur_stream_rewind(ur_states *out, const ur_stream *stream, ur_machine *machine,
                            ur_u128 steps, ur_diag *diag);
 

@@ -78,6 +78,11 @@ size_t ur_lap_place_of(const ur_lap *lap, const ur_value *cells);
 bool ur_lap_covers(const void *shape, const ur_value *cells);
 bool ur_lap_same_words(const ur_lap *lap, const ur_value *cells, const ur_value *other);
 
+// Whether a jump, which runs about one lap for each bit, takes no more than a millisecond or so.
+static inline bool ur_lap_is_quick(const ur_lap *lap) {
+  return lap->bits * lap->circuit.register_count < 1 << 20;
+}
+
 // Steps from a place to the next place 0; none from place 0.
 static inline size_t ur_lap_steps_left(const ur_lap *lap, size_t place) {
   return place ? lap->places.count - place : 0;

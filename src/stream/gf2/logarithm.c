@@ -12,6 +12,7 @@ enum {
   MAX_DEGREE = 128,
   MAX_BABY_STEPS = 1 << 22,
   MAX_GIANT_STEPS = 1 << 24,
+  FEWEST_GIANT_STEPS = 8,
   GATE_BUDGET = 1 << 28, // For each half of a search on vectors.
   POLL_EVERY = 1 << 13,
 };
@@ -293,9 +294,10 @@ ur_status ur_count_laps(ur_lap_count *out, ur_recurrence *from, ur_recurrence *t
   uint32_t babies = 1;
   while (babies < MAX_BABY_STEPS / 4 && 2 * (size_t)babies <= laps)
     babies *= 2;
+  uint64_t giants = laps / degree + FEWEST_GIANT_STEPS;
   baby_steps table;
   ur_status status = make_table(&table, babies)
-                         ? search_vectors(out, from, to, &table, laps / degree + 1, host, diag)
+                         ? search_vectors(out, from, to, &table, giants, host, diag)
                          : ur_fail_memory(diag);
   free(table.slots);
   return status;
