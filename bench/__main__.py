@@ -36,7 +36,11 @@ def add_common_options(parser: argparse.ArgumentParser) -> None:
         ("--peer-cpu-limit", 60, "seconds after which a peer or baseline is cut short"),
     ):
         parser.add_argument(
-            flag, type=positive, default=default, metavar="N", help=f"{meaning} (default {default})"
+            flag,
+            type=positive,
+            default=default,
+            metavar="N",
+            help=f"{meaning} (default %(default)s)",
         )
 
 
@@ -67,7 +71,8 @@ def main() -> int:
         options.peer_cpu_limit,
         options.only,
     )
-    print(f"{hardware()}. Medians of {bench.repeats} runs, and {bench.peer_repeats} of each peer.")
+    runs = f"Medians of {bench.repeats} runs, and {bench.peer_repeats} of each peer."
+    print(f"{hardware()}. {runs if bench.peer_repeats else 'Single runs.'}")
     print(f"\n{options.header}", flush=True)
     verdicts = []
     try:

@@ -1,6 +1,7 @@
 """java.util.Random from its specification, so that no input or answer comes from unroll."""
 
 MULTIPLIER = 0x5DEECE66D
+INCREMENT = 11
 STATES = 1 << 48
 
 
@@ -14,7 +15,7 @@ class JavaRandom:
         return cls((seed ^ MULTIPLIER) % STATES)
 
     def next_bits(self, count: int) -> int:
-        self.state = (self.state * MULTIPLIER + 11) % STATES
+        self.state = (self.state * MULTIPLIER + INCREMENT) % STATES
         return self.state >> (48 - count)
 
     def next_int(self, bound: int) -> int:

@@ -11,10 +11,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))
 
+from bench import xorshift  # noqa: E402
+from bench.catalogue import GENERATORS  # noqa: E402
 from bench.java_random import JavaRandom  # noqa: E402
 from bench.measure import Bench, BenchError, Cost, median, read_numbers  # noqa: E402
+from bench.puzzles import blinks, dice, java_state, v8  # noqa: E402
 from bench.searches import searches  # noqa: E402
-from bench.suites import crack, sweep  # noqa: E402
+from bench.suites import crack, generators, solvers, sweep  # noqa: E402
 from bench.table import Row, Target  # noqa: E402
 
 BENCH = Bench(
@@ -140,6 +143,52 @@ class SweepSuite(unittest.TestCase):
                 referee.check(found, planted + 1)
         with self.assertRaisesRegex(BenchError, "not complete"):
             referee.check_unroll(json.dumps({"complete": False}), planted + 1)
+
+
+class SolversSuite(unittest.TestCase):
+    def test_xorshift128_gives_marsaglias_values(self):
+        # The first outputs from the words that his "Xorshift RNGs" starts with.
+        outputs = xorshift.xorshift128([123456789, 362436069, 521288629, 88675123])
+        self.assertEqual([next(outputs) for _ in range(3)], [3701687786, 458299110, 2500872618])
+
+    def test_unroll_and_the_python_copies_agree(self):
+        for puzzle in (dice(16, 16, 13, stride=1000), v8(5), blinks(480)):
+            self.assertFalse(BENCH.once(solvers.unroll(BENCH, puzzle)).cut_short, puzzle.name)
+
+    def test_rejects_wrong_answers(self):
+        puzzle, state = dice(14, 16, 13), java_state(16)["seed"]
+        puzzle.check_latticg(f"{state}")
+        puzzle.check_z3(f"sat ((s0 #x{state:012x}))")
+        partial = json.dumps({"complete": False, "solutions": [{"state": {"seed": state}}]})
+        for check, output, message in (
+            (puzzle.check_latticg, "", "planted answer is missing"),
+            (puzzle.check_latticg, f"{state} {state + 1}", "does not fit"),
+            (puzzle.check_z3, f"sat ((s0 #x{state + 1:012x}))", "does not fit"),
+            (puzzle.check_z3, "unsat", "expected sat"),
+            (puzzle.check_unroll, partial, "left out too much"),
+        ):
+            with self.assertRaisesRegex(BenchError, message):
+                check(output)
+
+    def test_asks_a_ratio_of_the_fastest_peer_that_finished(self):
+        puzzle, ours, cut = dice(14, 16, 13), Cost(0.1, 1), Cost(2, 1, True)
+        row = solvers.beside_fastest(puzzle, ours, {"A": cut, "B": Cost(1, 1)})
+        self.assertEqual((row.peer_name, row.met), ("B (A: > 2 s)", False))
+        self.assertTrue(solvers.beside_fastest(puzzle, ours, {"A": cut}).met)
+
+
+class GeneratorsSuite(unittest.TestCase):
+    def test_finds_the_least_that_suffices(self):
+        for enough in range(3, 66):
+            found = generators.least(
+                lambda n: generators.Need(n, "", None) if n >= enough else None, 2, 64
+            )
+            self.assertEqual(found and found.observations, enough if enough <= 64 else None)
+
+    def test_leaves_out_only_models_with_no_generator_of_their_own(self):
+        library = {path.stem for path in (ROOT / "library").glob("*.roll")}
+        listed = {generator.model for generator in GENERATORS}
+        self.assertEqual(library ^ listed, {"minecraft", "pokemon_traits", "splitmix_mixer"})
 
 
 class Includes(unittest.TestCase):
