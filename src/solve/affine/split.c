@@ -6,9 +6,10 @@
 
 #include "base/workers.h"
 #include "solve/lattice/family.h"
+#include "solve/lattice/join.h"
 #include "solve/lattice/rows.h"
 
-enum { MOST_LOW_BITS = 96, MOST_PLACES = 6 };
+enum { MOST_LOW_BITS = 96, MOST_PLACES = 6, MOST_JOINED = 1 << 18 };
 
 // With fewer low parts than this, the threads share each one's search instead.
 static const double SHARED_SURVIVORS = 64;
@@ -108,13 +109,25 @@ static ur_lattice_problem high_problem(const parts *p) {
                               p->high_rows.count};
 }
 
+static double one_by_one_seconds(const parts *p) {
+  ur_lattice_problem high = high_problem(p);
+  return ur_family_estimate(&high, p->survivors).seconds;
+}
+
+static double joined_seconds(const parts *p) {
+  if (p->bits > 64 || p->survivors < SHARED_SURVIVORS)
+    return INFINITY;
+  ur_lattice_problem high = high_problem(p);
+  double batches = ceil((p->survivors - 2) / MOST_JOINED);
+  return batches * ur_join_estimate(&high, p->survivors / batches).seconds;
+}
+
 static double seconds_at(const ur_system *system, unsigned bits) {
   parts p;
   double seconds = INFINITY;
   if (gather(&p, system, bits)) {
     ur_lattice_problem low = low_problem(&p);
-    ur_lattice_problem high = high_problem(&p);
-    seconds = ur_lattice_estimate(&low).seconds + ur_family_estimate(&high, p.survivors).seconds;
+    seconds = ur_lattice_estimate(&low).seconds + fmin(one_by_one_seconds(&p), joined_seconds(&p));
   }
   release(&p);
   return seconds;
@@ -202,20 +215,83 @@ static ur_status solve_parts(ur_system_cost *spent, const parts *p, const ur_fam
              : ur_fail_memory(diag);
 }
 
+static ur_status solve_one_by_one(ur_system_cost *spent, const parts *p,
+                                  const ur_lattice_sink *sink, ur_diag *diag) {
+  ur_family family;
+  ur_lattice_problem high = high_problem(p);
+  ur_status status = ur_family_init(&family, &high, p->survivors, diag);
+  if (status == UR_OK)
+    status = solve_parts(spent, p, &family, sink, diag);
+  ur_family_free(&family);
+  return status;
+}
+
+// Low parts that wait to be solved together.
+typedef struct {
+  const parts *parts;
+  const ur_lattice_sink *sink;
+  UR_LIST(uint64_t) lows;
+  ur_system_cost *spent;
+  ur_diag *diag;
+} batch;
+
+static uint64_t increment_of(void *context, size_t member, size_t row) {
+  const batch *b = context;
+  const parts *p = b->parts;
+  return (uint64_t)high_row(p, &p->moving.items[row], b->lows.items[member]).map.increment;
+}
+
+static ur_status report_member(void *context, unsigned worker, size_t member, uint64_t high) {
+  const batch *b = context;
+  ur_u128 x = b->lows.items[member] | (ur_u128)high << b->parts->bits;
+  return b->sink->found(b->sink->context, worker, x);
+}
+
+static ur_status solve_batch(batch *b) {
+  ur_join join = {high_problem(b->parts), b->lows.count, increment_of, report_member, b,
+                  b->sink->threads,       b->sink->host};
+  ur_lattice_cost cost;
+  ur_status status = ur_join_solve(&cost, &join, b->diag);
+  b->spent->lattice.dimension = cost.dimension;
+  b->spent->lattice.nodes += cost.nodes;
+  b->spent->low_parts += (double)b->lows.count;
+  b->lows.count = 0;
+  return status;
+}
+
+static ur_status add_to_batch(void *context, unsigned worker, ur_u128 low) {
+  (void)worker;
+  batch *b = context;
+  if (b->lows.count == MOST_JOINED)
+    UR_TRY(solve_batch(b));
+  return UR_LIST_PUSH(&b->lows, (uint64_t)low) ? UR_OK : ur_fail_memory(b->diag);
+}
+
+static ur_status solve_joined(ur_system_cost *spent, const parts *p, const ur_lattice_sink *sink,
+                              ur_diag *diag) {
+  batch b = {p, sink, .spent = spent, .diag = diag};
+  ur_lattice_problem low = low_problem(p);
+  ur_lattice_sink each = {add_to_batch, &b, 1, sink->host};
+  spent->joined = true;
+  ur_status status = ur_lattice_solve(NULL, &low, &each, diag);
+  if (status == UR_OK)
+    status = solve_batch(&b);
+  UR_LIST_FREE(&b.lows);
+  return status;
+}
+
 ur_status ur_split_solve(ur_system_cost *spent, const ur_system *system, unsigned bits,
                          const ur_lattice_sink *sink, ur_diag *diag) {
   double started = ur_seconds();
   *spent = (ur_system_cost){.low_bits = bits};
   parts p;
-  ur_family family = {0};
-  ur_status status = gather(&p, system, bits) ? UR_OK : ur_fail_memory(diag);
-  if (status == UR_OK) {
-    ur_lattice_problem high = high_problem(&p);
-    status = ur_family_init(&family, &high, p.survivors, diag);
-  }
-  if (status == UR_OK)
-    status = solve_parts(spent, &p, &family, sink, diag);
-  ur_family_free(&family);
+  ur_status status = UR_OK;
+  if (!gather(&p, system, bits))
+    status = ur_fail_memory(diag);
+  else if (joined_seconds(&p) < one_by_one_seconds(&p))
+    status = solve_joined(spent, &p, sink, diag);
+  else
+    status = solve_one_by_one(spent, &p, sink, diag);
   release(&p);
   spent->lattice.seconds = ur_seconds() - started;
   return status;

@@ -147,8 +147,9 @@ ur_status ur_system_solve(ur_system_cost *spent, const ur_system *system,
 void ur_system_describe(char *out, size_t size, const ur_system_cost *spent) {
   char first[64] = "";
   if (spent->low_bits)
-    snprintf(first, sizeof first, "the low %u bits first, in %.0f way%s; ", spent->low_bits,
-             spent->low_parts, spent->low_parts == 1 ? "" : "s");
+    snprintf(first, sizeof first, "the low %u bits first, in %.0f way%s%s; ", spent->low_bits,
+             spent->low_parts, spent->low_parts == 1 ? "" : "s",
+             spent->joined ? ", all at once" : "");
   if (spent->lattice.miss_chance > 0)
     snprintf(out, size, "BKZ, then a pruned search in %u dimensions", spent->lattice.dimension);
   else if (spent->lattice.dimension)

@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
   ur_lattice_cost lattice;
   unsigned low_bits; // Not 0 if this many bits of x were fixed first,
-  double low_parts;  // in this many ways.
+  double low_parts;  // in this many ways,
+  bool joined;       // which were then solved all at once.
 } ur_system_cost;
 
 void ur_system_clear(ur_system *system);
