@@ -46,7 +46,9 @@ target_include_directories(libunroll PUBLIC include PRIVATE src)
 target_link_libraries(libunroll PRIVATE Threads::Threads ${JANSSON} ${GMP} m ${CMAKE_DL_LIBS})
 
 add_executable(unroll ${cli_sources})
-target_link_libraries(unroll PRIVATE libunroll)
+find_path(EDIT_INCLUDE_DIR histedit.h REQUIRED) # Only a live session opens libedit itself.
+target_include_directories(unroll SYSTEM PRIVATE "${EDIT_INCLUDE_DIR}")
+target_link_libraries(unroll PRIVATE libunroll ${CMAKE_DL_LIBS})
 
 add_executable(predict examples/predict.c)
 target_link_libraries(predict PRIVATE libunroll)

@@ -87,6 +87,13 @@ void ur_query_on_result(ur_query *query, ur_result_fn *callback, void *context);
 typedef bool ur_file_fn(void *context, const char *path);
 void ur_query_on_file(ur_query *query, ur_file_fn *callback, void *context);
 
+// For "crack" with the option "live": gives the next line, which must last until the next call. It
+// holds entries, or is "undo", "fix", "list", "go" or "quit". `record` tells what the last line
+// did, or is NULL if it did nothing. NULL ends the input, and runs a search that was put off.
+// Cancelling a search there ends that search alone.
+typedef const char *ur_line_fn(void *context, const ur_node *record);
+void ur_query_on_line(ur_query *query, ur_line_fn *callback, void *context);
+
 // Answers
 //
 // A read-only tree with the shape of the command's JSON. Every function takes a NULL node as a

@@ -91,6 +91,7 @@ static const ur_option crack_options[] = {
   {"saw", "TEXT", "the observations themselves, in place of FILE", 0},
   {"of", "EXPR", "the observations are the values that EXPR gave", 0},
   COLUMN_OPTION,
+  {"live", NULL, "type entries one at a time, and see what each leaves; help there lists commands", 0},
   {"next", "N", "predict N more values of --of, or of --predict", 0},
   {"predict", "EXPR", "what --next predicts", 0},
   {"errors", "K", "allow up to K wrong entries, and name them", 0},
@@ -106,6 +107,7 @@ static const char *const crack_examples[] = {
   "crack java --of 'nextDouble()' --saw '0.7275636800328681 0.6832234717598454'",
   "crack java --saw '12 x nextFloat() > 0.9f' --limit 5 --explain",
   "crack glibc --seeds 2024-02-08T15:38 --of 'rand() % 100' --saw '14 39 52 4'",
+  "crack msvc --live --of 'rand() % 6 + 1'",
   NULL,
 };
 

@@ -109,6 +109,11 @@ void ur_query_on_file(ur_query *query, ur_file_fn *callback, void *context) {
   query->file_context = context;
 }
 
+void ur_query_on_line(ur_query *query, ur_line_fn *callback, void *context) {
+  query->on_line = callback;
+  query->line_context = context;
+}
+
 void ur_results_begin(ur_query *query, const char *key) {
   query->results = ur_add_node(query->answer, key, UR_NODE_LIST);
   if (query->on_result)
@@ -149,10 +154,8 @@ static void start_answer(ur_query *query) {
   ur_add_string(query->answer, "version", UR_VERSION);
 }
 
-static void record_failure(ur_query *query, ur_status status) {
-  const ur_diag *diag = &query->diag;
-  query->error = publish(diag);
-  ur_node *error = ur_add_node(query->answer, "error", UR_NODE_OBJECT);
+ur_node *ur_add_error(ur_node *parent, ur_status status, const ur_diag *diag) {
+  ur_node *error = ur_add_node(parent, "error", UR_NODE_OBJECT);
   ur_add_string(error, "kind", failure_name(status));
   ur_add_string(error, "message", diag->message);
   if (*diag->hint)
@@ -162,6 +165,12 @@ static void record_failure(ur_query *query, ur_status status) {
     ur_add_count(error, "line", diag->line);
     ur_add_count(error, "column", diag->column);
   }
+  return error;
+}
+
+static void record_failure(ur_query *query, ur_status status) {
+  query->error = publish(&query->diag);
+  ur_add_error(query->answer, status, &query->diag);
   if (query->tree.failure != UR_OK)
     query->answer = NULL;
 }

@@ -27,7 +27,8 @@ struct ur_query {
   ur_progress_fn *on_progress;
   ur_result_fn *on_result;
   ur_file_fn *on_file;
-  void *warning_context, *progress_context, *result_context, *file_context;
+  ur_line_fn *on_line;
+  void *warning_context, *progress_context, *result_context, *file_context, *line_context;
   ur_host host; // The callbacks, as the engine takes them.
 
   // The rest belongs to the latest ur_query_ask.
@@ -42,6 +43,9 @@ struct ur_query {
 
 // The content that was added for `path`, or NULL.
 const ur_added_file *ur_query_file(const ur_query *query, const char *path);
+
+// Adds "error" to an object, and gives it.
+ur_node *ur_add_error(ur_node *parent, ur_status status, const ur_diag *diag);
 
 // Starts the answer's main list. Add one item to query->results, then call ur_results_flush.
 void ur_results_begin(ur_query *query, const char *key);

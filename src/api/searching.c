@@ -155,3 +155,15 @@ ur_status ur_add_solution(ur_session *session, const ur_search *search,
     ur_add_value(next, NULL, search->predict->type, &solution->next[i], 10);
   return ur_results_flush(session->query);
 }
+
+ur_status ur_answer_search(ur_session *session, ur_search *search) {
+  ur_search_result result = {0};
+  ur_status searched = ur_search_run(&result, search, session->diag);
+  ur_add_summary(session->query, &result);
+  ur_results_begin(session->query, "solutions");
+  ur_status added = UR_OK;
+  for (size_t i = 0; added == UR_OK && i < result.listed; i++)
+    added = ur_add_solution(session, search, &result.solutions[i]);
+  ur_search_result_release(&result);
+  return added == UR_OK ? searched : added;
+}

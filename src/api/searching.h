@@ -23,4 +23,7 @@ void ur_add_summary(ur_query *query, const ur_search_result *result);
 ur_status ur_add_solution(ur_session *session, const ur_search *search,
                           const ur_solution *solution);
 
+// Runs the search, and adds its summary and solutions.
+ur_status ur_answer_search(ur_session *session, ur_search *search);
+
 #endif

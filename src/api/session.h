@@ -11,6 +11,7 @@ typedef struct {
   ur_diag *diag; // The query's.
   ur_program *program;
   const ur_expr *step; // NULL when the model has none.
+  const ur_expr *of;   // What "of" gave to `crack`, or NULL.
   unsigned radix;
   ur_observations seen;
   ur_machine machine;
@@ -28,7 +29,7 @@ ur_status ur_session_expression(const ur_expr **out, ur_session *session, const 
 // Fills `seen` from the file that the option `name` gives, else from "saw". `of` may be NULL.
 ur_status ur_session_observe(ur_session *session, const char *name, const ur_expr *of);
 
-// Makes the machine, with the budget and the params. Nothing may be compiled afterwards.
+// Makes the machine, with the budget and the params. It must grow after anything is compiled.
 ur_status ur_session_start(ur_session *session);
 
 // An error if the model has no step.

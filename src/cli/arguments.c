@@ -83,6 +83,7 @@ static size_t read_flag(reader *in, char **words) {
     value = NULL;
   in->request.json |= strcmp(name, "json") == 0;
   in->request.help |= strcmp(name, "help") == 0;
+  in->request.live |= strcmp(name, "live") == 0;
   const char *kind = value_kind(in, name);
   bool takes_next = !value && *kind && words[1] && !is_long_flag(words[1]);
   set(in, name, kind, takes_next ? words[1] : value);

@@ -33,7 +33,7 @@ static inline double cli_number(const ur_node *object, const char *key) {
 // arguments.c
 
 typedef struct {
-  bool json, help;
+  bool json, help, live;
   int input_error; // The errno from reading standard input, or 0.
 } cli_request;
 
@@ -56,6 +56,11 @@ size_t cli_value_width(const ur_node *value);
 // As --state takes it: "a=1,b=2".
 void cli_print_state(const ur_node *state);
 
+// crack.c
+
+void cli_print_solution(const ur_node *solution, bool on_one_line);
+void cli_print_prediction(const ur_node *values);
+
 // explain.c
 
 void cli_print_explanation(const ur_node *answer);
@@ -74,6 +79,13 @@ typedef struct {
   double counted_at;       // When the work last had a total.
   cli_sample older, newer; // The rate is measured from the older.
 } cli_bar;
+
+typedef struct {
+  char text[32];
+} cli_label;
+
+// "3 s", "12 min".
+cli_label cli_duration(double seconds);
 
 // A bar that is on if standard error is a terminal.
 cli_bar cli_bar_new(void);
@@ -106,5 +118,9 @@ enum { CLI_EXIT_INTERRUPTED = 130 };
 
 void cli_catch_interrupts(void);
 bool cli_interrupted(void);
+
+// From now on Ctrl-C never ends the process, and cuts a wait for input short.
+void cli_survive_interrupts(void);
+void cli_forget_interrupt(void);
 
 #endif

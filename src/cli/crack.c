@@ -43,7 +43,7 @@ static size_t widest_cell(const ur_node *values) {
 }
 
 // Each row starts with the number, from 1, of its first value.
-static void print_prediction(const ur_node *values) {
+void cli_print_prediction(const ur_node *values) {
   size_t count = ur_node_count(values);
   bool truths = ur_node_kind_of(ur_node_at(values, 0)) == UR_NODE_BOOL;
   size_t width = widest_cell(values);
@@ -89,7 +89,7 @@ static void print_doubts(const ur_node *solution, int width) {
   }
 }
 
-static void print_solution(const ur_node *solution, bool on_one_line) {
+void cli_print_solution(const ur_node *solution, bool on_one_line) {
   static const struct {
     const char *key, *label;
     bool is_state;
@@ -118,7 +118,7 @@ static void print_solution(const ur_node *solution, bool on_one_line) {
   }
   putchar('\n');
   if (ur_node_count(ur_node_get(solution, "next")))
-    print_prediction(ur_node_get(solution, "next"));
+    cli_print_prediction(ur_node_get(solution, "next"));
 }
 
 static void print_answer(const ur_node *answer) {
@@ -135,7 +135,7 @@ static void print_answer(const ur_node *answer) {
   if (is_table)
     putchar('\n');
   for (size_t i = 0; i < listed; i++)
-    print_solution(ur_node_at(solutions, i), is_table);
+    cli_print_solution(ur_node_at(solutions, i), is_table);
 }
 
 const cli_view cli_crack = {"crack", NULL, print_answer};

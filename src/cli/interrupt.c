@@ -25,3 +25,14 @@ void cli_catch_interrupts(void) {
 }
 
 bool cli_interrupted(void) { return interrupted; }
+
+static void on_live_signal(int number) {
+  (void)number;
+  interrupted = 1;
+}
+
+void cli_survive_interrupts(void) {
+  sigaction(SIGINT, &(struct sigaction){.sa_handler = on_live_signal}, NULL);
+}
+
+void cli_forget_interrupt(void) { interrupted = 0; }

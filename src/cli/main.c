@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "live.h"
 
 enum { EXIT_ANSWERED, EXIT_NO, EXIT_BAD_INPUT, EXIT_GAVE_UP };
 
@@ -73,20 +73,30 @@ static bool print_result(void *context, const ur_node *item) {
   return !cli_interrupted() && !ferror(stdout);
 }
 
-static int ask(ur_query *query, const char *command, bool json) {
+// `*is_new` tells whether the answer holds more than the session has shown.
+static ur_status ask_live(bool *is_new, ur_query *query, const char *command, printer *out) {
+  cli_live live;
+  cli_live_begin(&live, query, &out->bar, !out->view);
+  ur_status status = ur_query_ask(query, command);
+  *is_new = cli_live_end(&live);
+  return status;
+}
+
+static int ask(ur_query *query, const char *command, bool json, bool live) {
   printer out = {.query = query, .view = json ? NULL : find_view(command), .bar = cli_bar_new()};
   ur_query_on_warning(query, print_warning, &out);
   ur_query_on_progress(query, proceed, &out);
-  if (!out.view || out.view->result)
+  if (!live && (!out.view || out.view->result))
     ur_query_on_result(query, print_result, &out);
-  ur_status status = ur_query_ask(query, command);
+  bool is_new = true;
+  ur_status status = live ? ask_live(&is_new, query, command, &out) : ur_query_ask(query, command);
   cli_bar_clear(&out.bar);
   const ur_node *answer = ur_query_answer(query);
   if (!answer)
     return fail(json && !out.json.members, "cannot answer", ENOMEM);
   if (!out.view)
     cli_json_finish(&out.json, answer);
-  else if (out.view->answer)
+  else if (out.view->answer && is_new)
     out.view->answer(answer);
   if (ur_query_error(query) && !ferror(stdout))
     cli_print_error(ur_query_error(query));
@@ -101,11 +111,11 @@ static int run(ur_query *query, ur_query *help, const char *command, char **word
   const ur_node *described = ur_node_at(ur_node_get(ur_query_answer(help), "commands"), 0);
   cli_request request = cli_read_arguments(query, described, words);
   if (request.help && described)
-    return ask(help, "help", request.json);
+    return ask(help, "help", request.json, false);
   if (request.input_error)
     return fail(request.json, "cannot read standard input", request.input_error);
   cli_catch_interrupts();
-  return ask(query, command, request.json);
+  return ask(query, command, request.json, request.live);
 }
 
 static int dispatch(char **words) {

@@ -10,9 +10,7 @@ enum { LEAST_BAR = 5, MOST_BAR = 20, USUAL_COLUMNS = 80, LONGEST_LINE = 160 };
 static const double FIRST_DELAY = 0.4, REDRAW_DELAY = 0.1;
 static const double RATE_WINDOW = 5; // The rate is that of the last one to two of these.
 
-typedef struct {
-  char text[32];
-} label;
+typedef cli_label label;
 
 static double now(void) {
   struct timespec time;
@@ -34,7 +32,7 @@ static label rate_label(double rate) {
   return out;
 }
 
-static label time_left_label(double seconds) {
+cli_label cli_duration(double seconds) {
   static const struct {
     const char *name;
     double seconds;
@@ -44,8 +42,13 @@ static label time_left_label(double seconds) {
     unit++;
   double count = seconds < 1 ? 1 : seconds / units[unit].seconds;
   label out;
-  snprintf(out.text, sizeof out.text, count < 1e6 ? "  %.0f %s left" : "  %.1e %s left", count,
-           units[unit].name);
+  snprintf(out.text, sizeof out.text, count < 1e6 ? "%.0f %s" : "%.1e %s", count, units[unit].name);
+  return out;
+}
+
+static label time_left_label(double seconds) {
+  label out;
+  snprintf(out.text, sizeof out.text, "  %.20s left", cli_duration(seconds).text);
   return out;
 }
 

@@ -6,6 +6,7 @@
 #include "search/culprit.h"
 #include "search/execute.h"
 #include "search/information.h"
+#include "search/known.h"
 #include "search/live_bits.h"
 #include "search/refusal.h"
 
@@ -181,9 +182,11 @@ static ur_status vet_crack(job *j, ur_diag *diag) {
     UR_TRY(measure(j, diag));
   if (ur_state_bits(&j->problem) < enough)
     return ur_refuse_too_wide(&j->problem, diag);
-  if (explanation->bits_observed < enough)
+  j->result->too_few = explanation->bits_observed < enough;
+  if (j->result->too_few)
     return ur_refuse_too_few(&j->problem, explanation->bits_observed, diag);
-  return UR_OK;
+  return ur_vet_patience(j->result, j->search,
+                         ur_plan_seconds(&j->plans.options[0].plan, 1, j->plans.threads), diag);
 }
 
 static ur_status explain_cover(job *j, ur_diag *diag) {
@@ -209,10 +212,12 @@ static ur_status plan_doubts(job *j, ur_diag *diag) {
     return blame(j, 0, 0, &(ur_coverage){0}, diag);
   if (ur_state_bits(&j->problem) < enough)
     return ur_refuse_too_wide(&j->problem, diag);
-  if (j->doubts.bits_left < enough)
+  j->result->too_few = j->doubts.bits_left < enough;
+  if (j->result->too_few)
     return ur_refuse_doubts_too_few(&j->doubts, diag);
   UR_TRY(ur_cover_choose(&j->cover, &j->doubts, diag));
-  return explain_cover(j, diag);
+  UR_TRY(explain_cover(j, diag));
+  return ur_vet_patience(j->result, j->search, j->cover.seconds, diag);
 }
 
 // A find that should reach its limit early is costed to there.
@@ -243,7 +248,8 @@ static ur_status report_unfinished(job *j, ur_diag *where, ur_diag *diag) {
 static ur_status answer(job *j, ur_tally *tally, ur_diag *diag) {
   ur_search_result *result = j->result;
   ur_outcome outcome;
-  ur_status status = j->doubts.problem
+  ur_status status = j->search->known ? ur_execute_filter(&outcome, tally, diag)
+                     : j->doubts.problem
                          ? ur_execute_cover(&outcome, &j->cover, &j->doubts, tally, diag)
                          : ur_execute(&outcome, &j->plans, tally, diag);
   ur_coverage *coverage = &outcome.coverage;
@@ -264,6 +270,8 @@ static ur_status answer(job *j, ur_tally *tally, ur_diag *diag) {
 static ur_status plan(job *j, ur_diag *diag) {
   size_t count = j->problem.entry_count;
   j->result->explanation.bits_unknown = ur_space_bits(&j->space);
+  if (j->search->known)
+    return UR_OK;
   if (j->search->errors || ur_next_gap(j->problem.entries, 0, count) < count)
     return plan_doubts(j, diag);
   UR_TRY(ur_plans_make(&j->plans, &j->problem, diag));

@@ -11,6 +11,15 @@ enum { UR_MAX_ERRORS = 64 };
 
 typedef struct ur_solution ur_solution;
 
+// All that a search found for the first `entry_count` entries. More entries can only remove some.
+typedef struct {
+  UR_LIST(ur_value) values; // Whole candidates, one after another.
+  size_t count, entry_count;
+  double bits_unknown; // Of the space that they were found in.
+  bool complete;
+  double miss_chance;
+} ur_known;
+
 typedef struct {
   const ur_machine *start; // Holds the params and the step budget.
   const ur_space *space;   // With all bits live. NULL for every state.
@@ -39,6 +48,8 @@ typedef struct {
   // the result then lists none. Any status but UR_OK ends the search.
   ur_status (*report)(void *context, const ur_solution *solution);
   void *report_context;
+  const ur_known *known; // If not NULL, only these candidates are tried.
+  double patience;       // If not 0, a search of more seconds than this is put off.
 } ur_search;
 
 // A gap, and the length found for it.
@@ -93,6 +104,8 @@ typedef struct {
   const char *method; // NULL if none ran.
   // When nothing fits: the first entry that makes it impossible, if that could be found.
   const ur_entry *culprit;
+  bool too_few;           // It was refused for having too few observations.
+  double put_off_seconds; // The estimate that was beyond its `patience`, or 0.
   ur_explanation explanation;
 } ur_search_result;
 
