@@ -8,22 +8,24 @@
 
 enum { DEFAULT_LIMIT = 100, MAX_LIMIT = 1 << 20, SMALL_GAP_BITS = 16 };
 
-// People see "2^19937 - 1" in place of its digits.
+// People see "2^48", "2^19937 - 1" or "624 * (2^19937 - 1)" in place of the digits.
 static void show_as_power(ur_node *node, const mpz_t number) {
-  size_t bits = mpz_sizeinbase(number, 2);
-  char text[64];
-  mpz_t gap;
-  mpz_init(gap);
-  mpz_setbit(gap, bits);
-  mpz_sub(gap, gap, number);
-  if (mpz_popcount(number) == 1) {
-    snprintf(text, sizeof text, "2^%zu", bits - 1);
+  unsigned long gap = -mpz_get_ui(number) % (1ul << SMALL_GAP_BITS);
+  char text[64] = "";
+  mpz_t round;
+  mpz_init(round);
+  mpz_add_ui(round, number, gap);
+  size_t exponent = mpz_scan1(round, 0), twos = gap ? ur_trailing_zeros(gap) : 0;
+  mpz_fdiv_q_2exp(round, round, exponent);
+  if (mpz_cmp_ui(round, 1) == 0 && gap)
+    snprintf(text, sizeof text, "2^%zu - %lu", exponent, gap);
+  else if (mpz_cmp_ui(round, 1) == 0)
+    snprintf(text, sizeof text, "2^%zu", exponent);
+  else if (mpz_cmp_ui(round, gap >> twos) == 0)
+    snprintf(text, sizeof text, "%lu * (2^%zu - 1)", gap, exponent - twos);
+  if (text[0])
     node->shown = ur_tree_string(node->tree, text);
-  } else if (mpz_sizeinbase(gap, 2) <= SMALL_GAP_BITS) {
-    snprintf(text, sizeof text, "2^%zu - %lu", bits, mpz_get_ui(gap));
-    node->shown = ur_tree_string(node->tree, text);
-  }
-  mpz_clear(gap);
+  mpz_clear(round);
 }
 
 static void add_number(ur_node *parent, const char *key, const mpz_t number) {

@@ -53,5 +53,74 @@ class Jump(CliTest):
         self.refused("jump", model, "--to", "a=1", saying="'b' is missing")
 
 
+class Cycles(CliTest):
+    def test_a_walk_lists_the_longest_first(self):
+        # Squaring modulo 23 has the cycles 2 4 16 3 9 12 6 13 8 18, 0 and 1.
+        model = self.write("m.roll", "state u8 s in 0..22; void step() { s = s * s % 23; }")
+        answer = self.answer("jump", model, "--cycles", "--limit", 2, "--state", 5)
+        self.assertEqual(
+            answer["cycles"], [{"length": 10, "state": {"s": 2}}, {"length": 1, "state": {"s": 0}}]
+        )
+        self.assertEqual(answer["lengths"], [{"length": 10, "count": 1}, {"length": 1, "count": 2}])
+        totals = [answer[key] for key in ("method", "count", "off_cycle", "period", "tail")]
+        self.assertEqual(totals, ["walk", 3, 11, 10, 1])
+        text = self.unroll("jump", model, "--cycles").stdout
+        self.assertIn("3 cycles; 11 of 23 states on none", text)
+
+    def test_long_periods_by_algebra(self):
+        self.assertEqual(self.answer("jump", "java", "--cycles")["cycles"][0]["length"], str(2**48))
+        model = self.write("m.roll", "state u128 s; void step() { s = s * 5 + 1; }")
+        self.assertIn("2^128  s=0", self.unroll("jump", model, "--cycles").stdout)
+        hill = self.answer("jump", "wind_waker", "--cycles")  # As Wichmann and Hill corrected it.
+        self.assertEqual(hill["lengths"], [{"length": "6953607871644", "count": 4}])
+        twister = self.unroll("jump", "python", "--cycles", "--seed", 1)
+        self.assertIn("2^19937 - 1", twister.stdout)
+
+    def test_algebra_agrees_with_a_walk(self):
+        for state, step in (
+            ("u16 s", "s * 3"),
+            ("i16 s", "s * 7 + 5"),
+            ("u16 s", "(s * 6 + 1) % 3000"),
+            ("int s in 1..1023", "s * 5 % 1024"),
+            ("int s in 1..1000", "s * 2 % 1001"),
+        ):
+            model = self.write("m.roll", f"state {state}; void step() {{ s = {step}; }}")
+            words = ("jump", model, "--cycles", "--state", 1000)
+            algebra, walk = self.answer(*words), self.answer(*words, "--exhaustive")
+            self.assertEqual((algebra["method"], walk["method"]), ("algebra", "walk"))
+            for key in ("lengths", "state_count", "off_cycle", "period", "tail", "complete"):
+                self.assertEqual(algebra[key], walk[key], (step, key))
+
+    def test_states_that_are_left_out_are_reported(self):
+        for text in (
+            "state u8 s in 0..9; void step() { s = s * s; }",
+            "state int s; void step() { s = s * 171 % 30269; }",
+        ):
+            model = self.write("m.roll", text)
+            self.assertFalse(self.answer("jump", model, "--cycles")["complete"])
+            self.assertIn("not counted", self.unroll("jump", model, "--cycles").stderr)
+
+    def test_refusals(self):
+        model = self.write("m.roll", "state u64 s; void step() { s = s * s + (s >> 9); }")
+        self.refused("jump", model, "--cycles", saying="too many to walk", code=3)
+        self.refused("jump", model, "--state", 1, "--by=-1", saying="over 2^32 states", code=3)
+        model = self.write("m.roll", "state u8 s; u8 g; void step() { s += g++; }")
+        self.refused("jump", model, "--cycles", saying="'g'", code=3)
+        self.refused("jump", "java", "--by", 1, "--limit", 2, saying="only with --cycles")
+
+    def test_a_rewind_follows_paths_out_of_the_declared_range(self):
+        step = "void step() { s = s * s + (s >> 3); }"
+        model = self.write("m.roll", f"state u32 s : 21 in 0..1100000; {step}")
+
+        def twice(s):
+            for _ in range(2):
+                s = (s * s + (s >> 3)) % 2**21
+            return s
+
+        target = twice(1400)
+        answer = self.answer("jump", model, "--state", target, "--by=-2")
+        self.assertEqual(answer["states"], [{"s": s} for s in range(1100001) if twice(s) == target])
+
+
 if __name__ == "__main__":
     unittest.main()

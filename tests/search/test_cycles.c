@@ -104,7 +104,7 @@ static bool check_cycles(subject *it, uint32_t start, bool must_walk) {
   ur_cycle_question question = {it->stream, &it->model.machine, entry != NOWHERE, must_walk, 2};
   ur_cycle_answer answer;
   ur_diag diag;
-  assert_ok(ur_find_cycles(&answer, &question, 1 << 23, &diag), &diag);
+  assert_ok(ur_find_cycles(&answer, &question, 1 << 21, &diag), &diag);
   check_list(it, &answer.cycles);
   if (entry != NOWHERE) {
     assert_int_equal(mpz_get_ui(answer.period), it->length[entry]);
@@ -197,7 +197,7 @@ TEST(small_steps_by_walking) {
   }
 }
 
-enum { LARGE = 1 << 23, LARGE_A = 2900, LARGE_B = 1500 };
+enum { LARGE = 1 << 21, LARGE_A = 2900, LARGE_B = 390 };
 
 static uint32_t shuffle(uint32_t a) {
   a = (a * 747796405 + 1) % LARGE;
@@ -206,7 +206,7 @@ static uint32_t shuffle(uint32_t a) {
 
 TEST(a_permutation_on_kernels) {
   subject it;
-  open_subject(&it, "state u32 a : 23; void step() { a = a * 747796405 + 1; a ^= a >> 13; }", LARGE,
+  open_subject(&it, "state u32 a : 21; void step() { a = a * 747796405 + 1; a ^= a >> 13; }", LARGE,
                1, shuffle);
   check_cycles(&it, 5, true);
   ur_states states = earlier(&it, after(&it, 5, 1000), ((ur_u128)it.length[5] << 70) + 1000);
@@ -228,10 +228,10 @@ static uint32_t scramble(uint32_t number) {
 TEST(tails_stops_and_short_cycles_on_kernels) {
   subject it;
   open_subject(&it,
-               "state int a in 0..2899; state u16 b in 0..1499; void step() {"
+               "state int a in 0..2899; state u16 b in 0..389; void step() {"
                "  int x = a, y = b / (a != 77 || b >= 9);"
-               "  if (a >= 2000) { b = (y + a % 50 * 30) % 1500; return; }"
-               "  a = (x * x + y * 31 + x / 3) % 2001; b = (y * y + x + y / 7) % 1500; }",
+               "  if (a >= 2000) { b = (y + a % 50 * 30) % 390; return; }"
+               "  a = (x * x + y * 31 + x / 3) % 2001; b = (y * y + x + y / 7) % 390; }",
                LARGE_A, LARGE_B, scramble);
   check_cycles(&it, 12345, true);
   check_earlier(&it, 999, 1);

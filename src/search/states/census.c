@@ -6,7 +6,7 @@
 // step at a time.
 #include "search/states/census.h"
 
-enum { QUEUE_ROOM = 2 * UR_LEAP_BATCH };
+enum { QUEUE_ROOM = 2 * UR_LEAP_BATCH, SPACING_BITS = 8, MOST_LANDMARK_BITS = 22 };
 
 typedef struct {
   uint32_t start, steps;
@@ -174,10 +174,16 @@ static ur_status join_landmarks(ur_census *census, ur_diag *diag) {
   return ok ? UR_OK : ur_fail_memory(diag);
 }
 
+// Walks could be long among sorted ranks, so there every rank is a landmark.
+static unsigned landmark_bits(unsigned bits) {
+  if (bits <= UR_SORTED_RANK_BITS)
+    return bits;
+  return bits - SPACING_BITS < MOST_LANDMARK_BITS ? bits - SPACING_BITS : MOST_LANDMARK_BITS;
+}
+
 ur_status ur_census_take(ur_census *census, ur_leaper *leaper, size_t limit, ur_diag *diag) {
-  unsigned bits = leaper->ranks.bits;
   *census = (ur_census){.leaper = leaper, .tally.limit = limit};
-  census->landmark_count = 1u << (bits < UR_SORTED_RANK_BITS ? bits : UR_SORTED_RANK_BITS);
+  census->landmark_count = 1u << landmark_bits(leaper->ranks.bits);
   census->landmarks = calloc(census->landmark_count, sizeof *census->landmarks);
   if (!census->landmarks)
     return ur_fail_memory(diag);

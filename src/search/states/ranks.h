@@ -4,7 +4,7 @@
 
 #include "stream/step.h"
 
-enum { UR_SORTED_RANK_BITS = 22 }; // With no more bits than this, ranks are in sorted order.
+enum { UR_SORTED_RANK_BITS = 20 }; // With no more bits than this, ranks are in sorted order.
 
 typedef struct {
   const ur_step *step;
