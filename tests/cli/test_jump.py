@@ -117,7 +117,7 @@ class Cycles(CliTest):
                 s = (s * s + (s >> 3)) % 2**21
             return s
 
-        target = twice(1400)
+        target = next(twice(s) for s in range(1400, 1448) if twice(s) <= 1100000)
         answer = self.answer("jump", model, "--state", target, "--by=-2")
         self.assertEqual(answer["states"], [{"s": s} for s in range(1100001) if twice(s) == target])
 
