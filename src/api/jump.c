@@ -127,7 +127,9 @@ static ur_status jump(ur_session *session) {
 }
 
 ur_status ur_answer_jump(ur_query *query) {
-  if (ur_has(query, "by") + ur_has(query, "to") + ur_has(query, "table") + ur_has(query, "cycles") != 1)
+  if (ur_has(query, "by") + ur_has(query, "to") + ur_has(query, "table") +
+          ur_has(query, "cycles") !=
+      1)
     return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
                    "jump needs exactly one of --by, --to, --table and --cycles");
   UR_TRY(ur_option_needs(query, "n", "table"));

@@ -38,7 +38,8 @@ static const char *plural(const ur_node *answer, const char *key) {
 static void print_lengths(const ur_node *answer) {
   const ur_node *lengths = ur_node_get(answer, "lengths");
   int width = length_width(answer);
-  if (ur_node_count(lengths) && strcmp(cli_text(answer, "count"), cli_text(answer, "listed")) != 0) {
+  if (ur_node_count(lengths) &&
+      strcmp(cli_text(answer, "count"), cli_text(answer, "listed")) != 0) {
     printf("\n%*s  %s\n", width, "length", "cycles");
     for (size_t i = 0; i < ur_node_count(lengths); i++)
       printf("%*s  %s\n", width, cli_text(ur_node_at(lengths, i), "length"),

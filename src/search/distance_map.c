@@ -21,7 +21,8 @@ ur_status ur_distance_map_back(const ur_stream *stream, ur_machine *from, const 
   ur_u128 first = 0, period = 0;
   uint64_t tail = 0;
   ur_status status = ur_stream_distance(&first, stream, from, to, diag);
-  if (status == UR_NO || status == UR_ERR_MODEL || (status == UR_OK && first > visitor->wanted.high))
+  if (status == UR_NO || status == UR_ERR_MODEL ||
+      (status == UR_OK && first > visitor->wanted.high))
     return UR_OK;
   if (status == UR_OK)
     status = find_period(&period, &tail, stream, from, diag);

@@ -44,7 +44,7 @@ struct route {
   ur_affine_cell step;
   bool is_affine;
   bool by_distance; // Advances come from the stream, for any state but one affine cell.
-  bool rewinds; // With both axes: go back from the state, and not on from each seed.
+  bool rewinds;     // With both axes: go back from the state, and not on from each seed.
   ur_affine reverse;
   ur_space space;
   ur_problem inner;
@@ -321,10 +321,9 @@ static ur_status cost_advances(double *seconds, const route *r, ur_diag *diag) {
   ur_host timer = {.context = &deadline, .proceed = is_before};
   ur_u128 cycle = 0;
   double period = 1;
-  ur_status status =
-      r->by_distance
-          ? try_distance(&period, r, &timer, diag)
-          : ur_advance_map_cycle(&cycle, &r->step, r->seeds ? 1 : r->start, &timer, diag);
+  ur_status status = r->by_distance ? try_distance(&period, r, &timer, diag)
+                                    : ur_advance_map_cycle(&cycle, &r->step,
+                                                           r->seeds ? 1 : r->start, &timer, diag);
   double laps = size_of(r->advances) / ((double)cycle + period);
   *seconds = ur_seconds() - started + laps * UR_REPLAY_SECONDS;
   return status == UR_ERR_CANCELLED ? UR_ERR_LIMIT : status;

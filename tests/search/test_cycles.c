@@ -164,9 +164,9 @@ TEST(affine_steps_by_algebra) {
   for (unsigned i = 0; i < 1000; i++) {
     unsigned m = moduli[below(&random, UR_COUNT_OF(moduli))], n = 2 + below(&random, 17);
     char text[256];
-    int length = snprintf(text, sizeof text,
-                          "state u32 a in 0..%u; void one() { a = (a * %u + %u) %% %u; }", m - 1,
-                          below(&random, m), i % 3 ? below(&random, m) : 0, m);
+    int length =
+        snprintf(text, sizeof text, "state u32 a in 0..%u; void one() { a = (a * %u + %u) %% %u; }",
+                 m - 1, below(&random, m), i % 3 ? below(&random, m) : 0, m);
     snprintf(text + length, sizeof text - (size_t)length,
              i % 2 ? "state u32 b in 0..%u; void step() { one(); b = (b * %u + %u) %% %u; }"
                    : "void step() { one(); }",

@@ -1,6 +1,7 @@
 // A cycle is found from its least rank, so a walk may end as soon as it falls below its start. As
-// ranks look random, that takes about ln(states) steps on average, and needs no mark for each state.
-// The lowest ranks would walk furthest; they are landmarks, and walk only to the next landmark.
+// ranks look random, that takes about ln(states) steps on average, and needs no mark for each
+// state. The lowest ranks would walk furthest; they are landmarks, and walk only to the next
+// landmark.
 //
 // A walk goes by full strides until it ends. If its length is wanted, it redoes the last stride one
 // step at a time.

@@ -14,11 +14,11 @@ typedef UR_LIST(uint32_t) rank_list;
 
 typedef struct {
   ur_leaper leaper;
-  rank_list targets;       // Sorted.
-  bool sieve[SIEVE_SIZE];  // By the low bits of a target.
-  ur_leap_size size;       // Of this sweep.
-  uint32_t *found;         // Room for UR_MAX_PREIMAGES.
-  atomic_size_t count;     // Of those found, kept or not.
+  rank_list targets;      // Sorted.
+  bool sieve[SIEVE_SIZE]; // By the low bits of a target.
+  ur_leap_size size;      // Of this sweep.
+  uint32_t *found;        // Room for UR_MAX_PREIMAGES.
+  atomic_size_t count;    // Of those found, kept or not.
   atomic_bool some_leave;
 } retreat;
 

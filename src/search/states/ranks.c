@@ -1,5 +1,5 @@
-// A state's number is its place in sorted order. Its rank is (number ^ number >> shift) times an odd
-// multiplier, modulo 2^bits. The shift is at least half the bits, so doing it again undoes it.
+// A state's number is its place in sorted order. Its rank is (number ^ number >> shift) times an
+// odd multiplier, modulo 2^bits. The shift is at least half the bits, so doing it again undoes it.
 #include "search/states/ranks.h"
 
 #include "base/modular.h"

@@ -70,7 +70,8 @@ static ur_status list_longest(ur_cycles *out, const ur_cycle_tally *tally, const
   return UR_OK;
 }
 
-ur_status ur_cycle_tally_report(ur_cycles *out, ur_cycle_tally *tally, const ur_ranks *ranks, ur_diag *diag) {
+ur_status ur_cycle_tally_report(ur_cycles *out, ur_cycle_tally *tally, const ur_ranks *ranks,
+                                ur_diag *diag) {
   mpz_set_ui(out->states, ranks->count);
   for (size_t i = 0; i < tally->long_lengths.count; i++)
     UR_TRY(count_cycles(out, tally->long_lengths.items[i], 1, diag));

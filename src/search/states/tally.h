@@ -29,6 +29,7 @@ bool ur_cycle_tally_add(ur_cycle_tally *tally, uint64_t length, uint32_t rank);
 bool ur_cycle_tally_merge(ur_cycle_tally *tally, const ur_cycle_tally *other);
 
 // Counts and lists the cycles in `out`.
-ur_status ur_cycle_tally_report(ur_cycles *out, ur_cycle_tally *tally, const ur_ranks *ranks, ur_diag *diag);
+ur_status ur_cycle_tally_report(ur_cycles *out, ur_cycle_tally *tally, const ur_ranks *ranks,
+                                ur_diag *diag);
 
 #endif
