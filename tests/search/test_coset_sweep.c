@@ -131,12 +131,33 @@ static void a_sweep_can_be_cancelled(void **state) {
   end(&t);
 }
 
+static void count_warning(void *context, const ur_diag *warning) {
+  assert_non_null(strstr(warning->message, "no-such-compiler"));
+  ++*(int *)context;
+}
+
+// Changes the environment, so it runs last.
+static void without_a_compiler_it_warns_once_and_replays(void **state) {
+  (void)state;
+  trial t;
+  int warnings = 0;
+  assert_int_equal(setenv("CC", "no-such-compiler", 1), 0);
+  begin(&t);
+  t.problem.host = &(ur_host){&warnings, .warn = count_warning};
+  choose_directions(&t, 20, false);
+  check_coset(&t, 0, WIDE);
+  check_coset(&t, 1, WIDE);
+  assert_int_equal(warnings, 1);
+  end(&t);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_run_of_bits_is_swept),
       cmocka_unit_test(dense_directions_are_swept),
       cmocka_unit_test(threads_share_a_coset),
       cmocka_unit_test(a_sweep_can_be_cancelled),
+      cmocka_unit_test(without_a_compiler_it_warns_once_and_replays),
   };
   return cmocka_run_group_tests(tests, scratch_cache_set_up, scratch_tear_down);
 }

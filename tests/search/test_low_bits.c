@@ -215,8 +215,9 @@ static void world_seeds_are_found(void **state) {
   (void)state;
   for (uint64_t i = 0; i < 8; i++) {
     trial t;
-    uint64_t world = ur_hash(i, 5) >> 16, low = world >> 32 << 32;
-    start_world(&t, world, low, low + UINT32_MAX);
+    uint64_t world = ur_hash(i, 5) >> 16;
+    uint64_t span = (uint64_t)ur_mask(i < 2 ? 42 : 32); // The wider leaves enough for a kernel.
+    start_world(&t, world, world & ~span, world | span);
     if (i % 2)
       observe_slimes(&t, 24);
     else

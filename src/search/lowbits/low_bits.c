@@ -167,8 +167,8 @@ static bool may_stop(const solver *s, double miss_chance) {
   return settles && miss_chance < NEGLIGIBLE_MISS;
 }
 
-// Solves the cases in which just one of the escapes happens. Each is left with the chance that it
-// does and is still not covered.
+// Solves the cases in which just one of the escapes happens. Each escape is left with the chance
+// that it happens in a case that is still not covered.
 static ur_status solve_rare_cases(solver *s, ur_escape *escapes, size_t count,
                                   double *miss_chance) {
   double deadline = ur_seconds() + RARE_CASES_SECONDS;

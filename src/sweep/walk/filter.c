@@ -17,6 +17,8 @@ enum {
 // A replay costs up to some ten thousand times what a lane does.
 static const double FEW_SURVIVORS = 0x1p-20;
 
+static const double ENOUGH_WITHOUT_IDLE = 0x1p-12;
+
 // One conjunct of a need.
 typedef struct {
   ur_need need;
@@ -191,7 +193,9 @@ static ur_status test_entries(builder *b, const ur_problem *problem) {
   UR_TRY(ur_needs_of_run(&b->needs, b->diag));
   UR_TRY(test_needs(b, 0));
   for (size_t i = 0; i < problem->entry_count && i < MOST_ENTRIES && !has_enough(b); i++) {
-    UR_TRY(ur_needs_of_entry(&b->needs, &problem->entries[i], b->diag));
+    const ur_entry *entry = &problem->entries[i];
+    UR_TRY(b->filter->skips_idle ? ur_needs_unless_idle(&b->needs, entry, b->diag)
+                                 : ur_needs_of_entry(&b->needs, entry, b->diag));
     UR_TRY(test_needs(b, i + 1));
   }
   return UR_OK;
@@ -216,8 +220,7 @@ static ur_status add_tests(ur_filter *filter, ur_tracer *tracer, ur_chosen_sampl
 }
 
 static ur_status trace(ur_filter *out, const ur_problem *problem, ur_chosen_samples typical,
-                       double few_survivors, ur_diag *diag) {
-  *out = (ur_filter){.few_survivors = few_survivors};
+                       ur_diag *diag) {
   UR_TRY(ur_graph_init(&out->graph, diag));
   out->graph.limit = MOST_TERMS;
   ur_tracer tracer;
@@ -234,13 +237,21 @@ static ur_status trace(ur_filter *out, const ur_problem *problem, ur_chosen_samp
 }
 
 ur_status ur_filter_trace(ur_filter *out, const ur_problem *problem, ur_diag *diag) {
-  return trace(out, problem, (ur_chosen_samples){0}, FEW_SURVIVORS, diag);
+  *out = (ur_filter){.few_survivors = FEW_SURVIVORS};
+  return trace(out, problem, (ur_chosen_samples){0}, diag);
 }
 
 ur_status ur_filter_trace_open(ur_filter *out, const ur_problem *problem, const ur_value *typical,
                                bool thorough, ur_diag *diag) {
-  return trace(out, problem, (ur_chosen_samples){typical, problem->space->axes.count},
-               thorough ? pow(FEW_SURVIVORS, 4) : FEW_SURVIVORS, diag);
+  ur_chosen_samples samples = {typical, problem->space->axes.count};
+  double few_survivors = thorough ? pow(FEW_SURVIVORS, 4) : FEW_SURVIVORS;
+  *out = (ur_filter){.few_survivors = few_survivors, .skips_idle = true};
+  UR_TRY(trace(out, problem, samples, diag));
+  if (out->marks.count && out->marks.items[out->marks.count - 1].survivors < ENOUGH_WITHOUT_IDLE)
+    return UR_OK;
+  ur_filter_release(out);
+  *out = (ur_filter){.few_survivors = few_survivors};
+  return trace(out, problem, samples, diag);
 }
 
 void ur_filter_release(ur_filter *filter) {

@@ -22,6 +22,7 @@ typedef struct {
   UR_LIST(ur_kernel_test) tests;
   UR_LIST(ur_filter_mark) marks; // One for each test.
   double few_survivors;          // No test is added past this share.
+  bool skips_idle;               // See ur_needs_unless_idle.
 } ur_filter;
 
 // Takes entries until survivors are rare, or until one cannot be traced. The caller releases *out,

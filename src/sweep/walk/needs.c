@@ -16,6 +16,9 @@ static const double RARE = 1.0 / 2000;
 // What ur_sampler_estimate gives when no sample holds and it knows no more.
 static const double UNSEEN = 1.0 / 250;
 
+// An entry that more candidates than this pass tells little.
+static const double WEAK = 0.55;
+
 // One trace of an entry.
 typedef struct {
   ur_needs *needs;
@@ -234,6 +237,41 @@ ur_status ur_needs_of_entry(ur_needs *needs, const ur_entry *entry, ur_diag *dia
   ur_status status = trace_past_fatal_forks(&fits, &a, entry);
   free(a.cells_before);
   return status == UR_OK ? end_run(needs, fits, diag) : status;
+}
+
+// Whether the entry leaves the cells as they were on every path, the rare ones too.
+static ur_status restores_cells(bool *out, ur_tracer *tracer, const ur_entry *entry,
+                                ur_diag *diag) {
+  uint32_t count = tracer->program->global_end;
+  ur_term before[MOST_LOOPING_CELLS];
+  *out = entry->kind == UR_ENTRY_SEEN && count <= MOST_LOOPING_CELLS;
+  if (!*out)
+    return UR_OK;
+  for (uint32_t i = 0; i < count; i++)
+    before[i] = ur_tracer_cell(tracer, i);
+  UR_TRY(ur_trace(NULL, tracer, entry->expr, diag));
+  for (uint32_t i = 0; i < count; i++) {
+    *out &= ur_tracer_cell(tracer, i) == before[i];
+    ur_tracer_set_cell(tracer, i, before[i]);
+  }
+  return UR_OK;
+}
+
+ur_status ur_needs_unless_idle(ur_needs *needs, const ur_entry *entry, ur_diag *diag) {
+  size_t escapes = needs->escapes.count, count = needs->list.count;
+  bool restores;
+  UR_TRY(restores_cells(&restores, needs->tracer, entry, diag));
+  UR_TRY(ur_needs_of_entry(needs, entry, diag));
+  if (!restores || needs->list.count != count + 1)
+    return UR_OK;
+  ur_estimate estimate;
+  UR_TRY(ur_sampler_estimate(&estimate, needs->sampler, needs->list.items[count].holds,
+                             UR_ALL_SAMPLES, diag));
+  if (estimate.chance > WEAK) {
+    needs->escapes.count = escapes;
+    needs->list.count = count;
+  }
+  return UR_OK;
 }
 
 void ur_needs_release(ur_needs *needs) {

@@ -39,6 +39,10 @@ ur_status ur_needs_of_run(ur_needs *needs, ur_diag *diag);
 // Runs the entry, and adds its needs. UR_ERR_LIMIT or UR_ERR_BUDGET when it cannot be traced.
 ur_status ur_needs_of_entry(ur_needs *needs, const ur_entry *entry, ur_diag *diag);
 
+// The same, but adds neither needs nor escapes for an idle entry: one that tells little and leaves
+// the cells as they were.
+ur_status ur_needs_unless_idle(ur_needs *needs, const ur_entry *entry, ur_diag *diag);
+
 void ur_needs_release(ur_needs *needs);
 
 #endif
