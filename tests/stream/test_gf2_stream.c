@@ -26,8 +26,10 @@ static void open_generator(generator *out, test_model model, const char *name) {
   assert_true(program->global_end <= MAX_CELLS);
   assert_ok(ur_stream_new(&out->stream, &out->model.machine, program->step, &diag), &diag);
   assert_ok(ur_step_init(&out->step, &out->model.machine, program->step, &diag), &diag);
-  if (ur_lap_read(&out->lap, &out->step, &diag) != UR_OK)
+  void *lap;
+  if (ur_lap_read(&lap, &out->step, &diag) != UR_OK)
     fail_msg("not read as linear: %s", name);
+  out->lap = lap;
   out->size = program->state_end * sizeof(ur_value);
 }
 
@@ -159,8 +161,8 @@ TEST(spellings_are_read_and_moved_along) {
 }
 
 TEST(library_generators_move_far) {
-  const char *names[] = {"xoroshiro128plus", "xoroshiro64star", "xoshiro256plus", "taus88",
-                         "luajit",           "unity",           "v8"};
+  const char *names[] = {
+      "xoroshiro128plus", "xoroshiro64star", "xoshiro256plus", "taus88", "luajit", "unity", "v8"};
   test_random random = {2};
   for (size_t i = 0; i < UR_COUNT_OF(names); i++) {
     generator it;
@@ -185,10 +187,13 @@ TEST(long_distances_are_logarithms) {
   }
 }
 
-// The Twister's recurrence is only found for a jump of over 80,000 refills, or for a rewind.
-TEST(a_twister_goes_back_along_its_cycle) {
+TEST(a_twister_jumps_and_goes_back_along_its_cycle) {
   generator it;
   open_generator(&it, model_load("mt19937"), "mt19937");
+  // From libstdc++ 12: std::mt19937 g(1); g.discard(100000000); printf("%lu", g());
+  model_eval(&it.model, "seed(1)");
+  advance(&it, 100000000);
+  assert_int_equal(model_integer(&it.model, "next()"), 3051281137);
   test_random random = {4};
   scramble(&it, &random);
   check_advance(&it, 5000);
@@ -379,7 +384,7 @@ int main(void) {
       cmocka_unit_test(spellings_are_read_and_moved_along),
       cmocka_unit_test(library_generators_move_far),
       cmocka_unit_test(long_distances_are_logarithms),
-      cmocka_unit_test(a_twister_goes_back_along_its_cycle),
+      cmocka_unit_test(a_twister_jumps_and_goes_back_along_its_cycle),
       cmocka_unit_test(jumps_agree_with_published_polynomials),
       cmocka_unit_test(small_generators_agree_with_brute_force),
       cmocka_unit_test(periods_are_the_published_ones),

@@ -34,7 +34,8 @@ typedef struct {
   ur_term before[UR_MAX_POSITIONS], after[UR_MAX_POSITIONS];
 } whole_step;
 
-// The keys that a moving cell is declared to have or, if those are many, that a step leaves it with.
+// The keys that a moving cell is declared to have or, if those are many, that a step leaves it
+// with.
 static ur_range keys_of(const ur_step *step, const whole_step *whole, uint32_t address,
                         ur_term after) {
   ur_range declared = ur_step_declared_range(step, address);
@@ -110,7 +111,8 @@ static ur_status find_places(ur_lap *lap, const whole_step *whole, ur_diag *diag
     ur_scalar type = step->program->cell_types[lap->positions[i]];
     ur_range range = ur_step_declared_range(step, lap->positions[i]);
     ur_value now = step->cells[lap->positions[i]];
-    circuit.initial[i] = ur_range_has(range, ur_key(type, now)) ? now : ur_from_key(type, range.low);
+    circuit.initial[i] =
+        ur_range_has(range, ur_key(type, now)) ? now : ur_from_key(type, range.low);
   }
   if (status == UR_OK)
     status = follow_positions(lap, &circuit, circuit.initial, diag);
@@ -162,7 +164,8 @@ static ur_status prepare_jumps(ur_lap *lap, ur_diag *diag) {
   ur_circuit_run(&lap->circuit, lap->offset);
   for (size_t i = 0; i < lap->words.count; i++)
     lap->has_offset |= lap->offset[i] != 0;
-  lap->memory = calloc(1, sizeof *lap->memory + ur_polynomial_size(lap->bits + 1) * sizeof(uint64_t));
+  lap->memory =
+      calloc(1, sizeof *lap->memory + ur_polynomial_size(lap->bits + 1) * sizeof(uint64_t));
   if (!lap->memory)
     return ur_fail_memory(diag);
   pthread_mutex_init(&lap->memory->lock, NULL);

@@ -161,18 +161,19 @@ ur_status ur_lap_rewind(ur_states *out, const void *shape, const ur_value *cells
                         ur_diag *diag) {
   const ur_lap *lap = shape;
   size_t count = lap->words.count;
+  ur_value *room = calloc(3 * count + lap->step->program->global_end, sizeof *room);
+  if (!room)
+    return ur_fail_memory(diag);
   rewinding it = {.lap = lap,
                   .target = cells,
                   .steps = steps,
                   .place = ur_lap_place_before(lap, ur_lap_place_of(lap, cells), steps),
-                  .origin = calloc(3 * count + lap->step->program->global_end, sizeof *cells),
+                  .origin = room,
+                  .row = room + count,
+                  .cells = room + 3 * count,
                   .images = {.length = count, .size = 2 * count}};
-  if (!it.origin)
-    return ur_fail_memory(diag);
-  it.row = it.origin + count;
-  it.cells = it.row + 2 * count;
   ur_status status = choose_way(out, &it, diag);
-  free(it.origin);
+  free(room);
   UR_LIST_FREE(&it.images.rows);
   UR_LIST_FREE(&it.kernel);
   return status;

@@ -21,7 +21,7 @@ enum {
 typedef struct {
   struct baby_step {
     uint32_t check, number;
-  } *slots;
+  } * slots;
   uint32_t count; // A power of two; there are twice as many slots.
 } baby_steps;
 
@@ -154,8 +154,8 @@ static ur_status solve_digit(ur_u128 *out, const ring *r, digit_problem task, ur
     babies *= 2;
   baby_steps table;
   multiplier *by = malloc(sizeof *by);
-  ur_status status =
-      make_table(&table, babies) && by ? meet(out, r, task, &table, by, diag) : ur_fail_memory(diag);
+  ur_status status = make_table(&table, babies) && by ? meet(out, r, task, &table, by, diag)
+                                                      : ur_fail_memory(diag);
   free(table.slots);
   free(by);
   return status;

@@ -48,7 +48,9 @@ static uint64_t word_at(const uint64_t *row, size_t bit) {
 static void shift_down(uint64_t *row, size_t size, size_t shift) {
   for (size_t i = 0; i < size; i++) {
     size_t from = i + shift / 64;
-    row[i] = from + 1 < size ? word_at(row, 64 * i + shift) : from < size ? row[from] >> shift % 64 : 0;
+    row[i] = from + 1 < size ? word_at(row, 64 * i + shift)
+             : from < size   ? row[from] >> shift % 64
+                             : 0;
   }
 }
 
