@@ -62,6 +62,11 @@ static int compare_keys(const void *a, const void *b) {
          (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
+static bool are_alike(batch a, batch b) {
+  return a.kind == b.kind && a.op == b.op && ur_scalar_equal(a.operand, b.operand) &&
+         ur_scalar_equal(a.result, b.result);
+}
+
 static bool add_gate(ur_circuit *circuit, term_use *uses, const ur_graph *graph, ur_term term) {
   const ur_node *node = ur_node_of(graph, term);
   const ur_node *a = ur_node_of(graph, node->a);
@@ -73,11 +78,11 @@ static bool add_gate(ur_circuit *circuit, term_use *uses, const ur_graph *graph,
         return false;
   }
   uses[term].place = (uint32_t)circuit->register_count++;
-  batch *last = circuit->batches.count ? &circuit->batches.items[circuit->batches.count - 1] : NULL;
-  if (last && last->kind == node->kind && last->op == node->op &&
-      ur_scalar_equal(last->operand, a->type) && ur_scalar_equal(last->result, node->type))
-    last->count++;
-  else if (!UR_LIST_PUSH(&circuit->batches, (batch){node->kind, node->op, a->type, node->type, 1}))
+  batch own = {node->kind, node->op, a->type, node->type, 1};
+  size_t count = circuit->batches.count;
+  if (count && circuit->batches.items && are_alike(circuit->batches.items[count - 1], own))
+    circuit->batches.items[count - 1].count++;
+  else if (!UR_LIST_PUSH(&circuit->batches, own))
     return false;
   return UR_LIST_PUSH(&circuit->gates, added);
 }
