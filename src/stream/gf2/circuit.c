@@ -80,10 +80,12 @@ static bool add_gate(ur_circuit *circuit, term_use *uses, const ur_graph *graph,
   uses[term].place = (uint32_t)circuit->register_count++;
   batch own = {node->kind, node->op, a->type, node->type, 1};
   size_t count = circuit->batches.count;
-  if (count && circuit->batches.items && are_alike(circuit->batches.items[count - 1], own))
-    circuit->batches.items[count - 1].count++;
-  else if (!UR_LIST_PUSH(&circuit->batches, own))
+  if (!UR_LIST_RESERVE(&circuit->batches, count + 1))
     return false;
+  if (count && are_alike(circuit->batches.items[count - 1], own))
+    circuit->batches.items[count - 1].count++;
+  else
+    circuit->batches.items[circuit->batches.count++] = own;
   return UR_LIST_PUSH(&circuit->gates, added);
 }
 
