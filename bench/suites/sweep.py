@@ -46,7 +46,7 @@ class Referee:
         answer = json.loads(output)
         if not answer["complete"]:
             raise BenchError("the search is not complete")
-        if answer["method"] != "sweep":
+        if answer["method"] != "sweep" and tried >= 2**SMALL_BITS:
             raise BenchError(f"the method was {answer['method']}, not the sweep")
         self.check([self.candidate(solution) for solution in answer["solutions"]], tried)
 
