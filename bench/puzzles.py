@@ -47,6 +47,8 @@ class Puzzle:
 
     def check_unroll(self, output: str) -> None:
         answer = json.loads(output)
+        if answer["count"] != len(answer["solutions"]):
+            raise BenchError(f"{self.name}: too many solutions to list")
         self.check_solutions(answer["solutions"])
         if not answer["complete"] and answer.get("miss_chance", 1) > self.miss_chance:
             raise BenchError(f"{self.name}: the search left out too much")
@@ -168,15 +170,15 @@ def two_slots(seed: int) -> Puzzle:
 
 def world_seed() -> Puzzle:
     planted = random.Random(1).getrandbits(48)
-    nearby = ((x, z) for z in count(-9) for x in range(-9, 9))
-    chunks = first((at for at in nearby if has_slimes(planted, *at)), 30)
+    nearby = ((x, z) for z in count(-10) for x in range(-10, 10))
+    chunks = first((at for at in nearby if has_slimes(planted, *at)), 40)
 
     def seed_of(solution: Solution) -> int:
         return int(solution["params"]["world_seed"])
 
     return Puzzle(
         name=f"world seed from {len(chunks)} slime chunks",
-        arguments=["minecraft", "-", "--unknown", f"world_seed=0..{2**48 - 1}"],
+        arguments=["minecraft", "-", "--unknown", f"world_seed=0..{2**48 - 1}", "--limit", "10000"],
         observations="".join(f"slime({x}, {z})\n" for x, z in chunks),
         fits=lambda solution: all(has_slimes(seed_of(solution), *at) for at in chunks),
         is_planted=lambda solution: seed_of(solution) == planted,

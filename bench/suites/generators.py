@@ -72,18 +72,31 @@ def plant(bench: Bench, generator: Generator, call: str, skipped: int, length: i
     return list(answer["values"])
 
 
-def crack(bench: Bench, model: str, call: str, values: list[Any], length: int) -> Optional[Need]:
-    """None unless the first `length` values leave one future. It must be the true one."""
-    arguments = ["crack", model, "-", "--of", call, "--next", str(PREDICTED), "--threads", "1"]
-    side = unroll(bench, [*arguments, "--limit", "64"], values[:length])
-    answer, cost = ask(bench, replace(side, statuses=(0, GAVE_UP)))
-    if answer is None or not 0 < len(answer["solutions"]) == answer["count"]:
-        return None
-    futures = [solution["next"] for solution in answer["solutions"]]
-    future = values[length:][:PREDICTED]
-    if future not in futures and answer["complete"]:
-        raise BenchError(f"{model}: {length} of {call} gave only wrong futures")
-    return Need(length, answer["method"], cost) if all(each == future for each in futures) else None
+@dataclass
+class Watcher:
+    """Cracks starts of one list of values."""
+
+    bench: Bench
+    model: str
+    call: str
+    values: list[Any]
+    patience: int = 2  # It tries no more once this many runs have been cut short.
+
+    def crack(self, length: int) -> Optional[Need]:
+        """None unless the first `length` values leave one future, the true one."""
+        if self.patience == 0:
+            return None
+        arguments = ["crack", self.model, "-", "--of", self.call, "--next", str(PREDICTED)]
+        arguments += ["--threads", "1", "--limit", "64"]
+        side = unroll(self.bench, arguments, self.values[:length])
+        answer, cost = ask(self.bench, replace(side, statuses=(0, GAVE_UP)))
+        self.patience -= cost.cut_short
+        if answer is None or not 0 < len(answer["solutions"]) == answer["count"]:
+            return None
+        right = [each["next"] == self.values[length:][:PREDICTED] for each in answer["solutions"]]
+        if answer["complete"] and not any(right):
+            raise BenchError(f"{self.model}: {length} of {self.call} gave only wrong futures")
+        return Need(length, answer["method"], cost) if all(right) else None
 
 
 def least(attempt: Callable[[int], Optional[Need]], too_few: int, most: int) -> Optional[Need]:
@@ -108,7 +121,7 @@ def need(bench: Bench, generator: Generator, call: str, bits_each: float) -> Opt
     values = plant(bench, generator, call, SKIPPED, most + PREDICTED)
     # A few bits of a state may be idle, and a lucky state needs fewer than most.
     too_few = int(max(generator.state_bits - 8, 0) / bits_each)
-    return least(partial(crack, bench, generator.model, call, values), too_few, most)
+    return least(Watcher(bench, generator.model, call, values).crack, too_few, most)
 
 
 def seed_rate(bench: Bench, generator: Generator, call: str, bits_each: float) -> float:
@@ -136,7 +149,7 @@ def survey(bench: Bench, generator: Generator) -> Entry:
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.set_defaults(peer_repeats=0, cpu_limit=3)
+    parser.set_defaults(peer_repeats=0, cpu_limit=2)
 
 
 def run(bench: Bench, options: Namespace) -> Iterator[Entry]:

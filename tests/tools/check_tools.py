@@ -159,13 +159,14 @@ class SolversSuite(unittest.TestCase):
         puzzle, state = dice(14, 16, 13), java_state(16)["seed"]
         puzzle.check_latticg(f"{state}")
         puzzle.check_z3(f"sat ((s0 #x{state:012x}))")
-        partial = json.dumps({"complete": False, "solutions": [{"state": {"seed": state}}]})
+        answer = {"count": 1, "complete": False, "solutions": [{"state": {"seed": state}}]}
         for check, output, message in (
             (puzzle.check_latticg, "", "planted answer is missing"),
             (puzzle.check_latticg, f"{state} {state + 1}", "does not fit"),
             (puzzle.check_z3, f"sat ((s0 #x{state + 1:012x}))", "does not fit"),
             (puzzle.check_z3, "unsat", "expected sat"),
-            (puzzle.check_unroll, partial, "left out too much"),
+            (puzzle.check_unroll, json.dumps(answer), "left out too much"),
+            (puzzle.check_unroll, json.dumps({**answer, "count": 2}), "too many"),
         ):
             with self.assertRaisesRegex(BenchError, message):
                 check(output)
