@@ -2,6 +2,7 @@
 // rounds, whether those of all workers have made a miss unlikely enough.
 #include "solve/lattice/pruned.h"
 
+#include <float.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -25,6 +26,8 @@ static const double most_strays = 1e4;
 // The search gives up after this long on one core, plus this many times its estimate.
 static const double patience_seconds = 20;
 static const double patience_factor = 30;
+// It hands over to the complete search once it has taken this share of that one's time.
+static const double handover_share = 0.25;
 
 typedef struct {
   const ur_lattice_problem *problem;
@@ -32,6 +35,9 @@ typedef struct {
   ur_windows windows;
   ur_pruning_plan plan;
   double accepted_miss;
+  double handover_seconds;
+  bool stops_at_first; // No second solution is expected.
+  bool hands_over;     // Worker 0's verdict.
   ur_basis basis;
   ur_trials **trials; // For each worker, made when it starts.
   ur_misses misses;   // Worker 0's.
@@ -88,8 +94,7 @@ static ur_status report_once(void *context, unsigned worker, ur_u128 x) {
   if (status != UR_OK)
     return status == UR_NO ? UR_OK : status;
   UR_TRY(self->sink->found(self->sink->context, worker, x));
-  // A point with several lifts is left to finish its round, so that all of them are reported.
-  if (self->plan.strays <= self->accepted_miss && self->basis.lifts == 1)
+  if (self->stops_at_first)
     ur_walker_finish(self->trials[worker]->walker);
   return UR_OK;
 }
@@ -127,8 +132,9 @@ static ur_status judge(hunt *self, ur_walker *walker, ur_diag *diag) {
   double goal = self->accepted_miss / (found ? self->plan.strays : 1);
   if (!ur_misses_update(&self->misses, latest, goal, walker))
     return ur_fail_memory(diag);
-  if (ur_misses_chance(&self->misses) <= goal ||
-      seconds > patience_seconds + patience_factor * self->plan.seconds)
+  bool sure = ur_misses_chance(&self->misses) <= goal;
+  self->hands_over = !sure && !walker->stopped && seconds > self->handover_seconds;
+  if (sure || self->hands_over || seconds > patience_seconds + patience_factor * self->plan.seconds)
     ur_walker_finish(walker);
   return UR_OK;
 }
@@ -183,28 +189,39 @@ static double neighbours(const hunt *self) {
   return expected;
 }
 
+static ur_status run_rounds(ur_lattice_cost *spent, hunt *self, ur_diag *diag) {
+  ur_lattice_sink once = {report_once, self, self->sink->threads, self->sink->host};
+  double ticks = 0;
+  ur_status status = ur_crew_run(&ticks, walk, &self, &once, 0, diag);
+  double miss = ur_misses_chance(&self->misses);
+  if (self->found.count)
+    miss = fmax(-expm1(-self->plan.strays * miss), DBL_MIN);
+  *spent = (ur_lattice_cost){self->plan.dimension, self->nodes, 0, miss};
+  if (status == UR_OK && self->status == UR_OK && self->hands_over) {
+    self->stops_at_first = false;
+    status = ur_lattice_solve(spent, self->problem, &once, diag);
+  }
+  if (self->status == UR_OK)
+    return status;
+  *diag = self->failure;
+  return self->status;
+}
+
 static ur_status run_hunt(ur_lattice_cost *spent, hunt *self, ur_diag *diag) {
-  const ur_lattice_sink *sink = self->sink;
-  self->trials = calloc(sink->threads, sizeof(ur_trials *));
+  self->trials = calloc(self->sink->threads, sizeof(ur_trials *));
   if (!ur_basis_init(&self->basis, self->windows.modulus, self->plan.dimension) || !self->trials)
     return ur_fail_memory(diag);
   UR_TRY(reduce_first_window(self, diag));
   double nearby = neighbours(self);
   if (nearby > usual_miss || self->basis.lifts - 1 >= MOST_LIFTS)
-    return ur_lattice_solve(spent, self->problem, sink, diag);
+    return ur_lattice_solve(spent, self->problem, self->sink, diag);
   self->plan.strays += nearby;
+  // A point with several lifts is left to finish its round, so that all of them are reported.
+  self->stops_at_first = self->plan.strays <= self->accepted_miss && self->basis.lifts == 1;
+  self->handover_seconds =
+      fmax(quick_seconds, handover_share * ur_lattice_estimate(self->problem).seconds);
   self->misses = (ur_misses){.windows = &self->windows, .size = self->plan.dimension};
-  ur_lattice_sink once = {report_once, self, sink->threads, sink->host};
-  double leaves = 0;
-  ur_status status = ur_crew_run(&leaves, walk, &self, &once, 0, diag);
-  double miss = ur_misses_chance(&self->misses);
-  if (self->found.count)
-    miss = fmax(-expm1(-self->plan.strays * miss), 1e-300);
-  *spent = (ur_lattice_cost){self->plan.dimension, self->nodes, 0, miss};
-  if (self->status == UR_OK)
-    return status;
-  *diag = self->failure;
-  return self->status;
+  return run_rounds(spent, self, diag);
 }
 
 static void release(hunt *self) {

@@ -11,8 +11,8 @@ ur_lattice_cost ur_pruned_estimate(const ur_lattice_problem *problem);
 // `accepted_miss`, or until it has taken many times its estimate. With nothing found, that is the
 // chance of missing a solution if there is one; otherwise, that one more exists and was missed.
 //
-// Where chance says little, because rows are few or solutions come in clusters, it does the
-// complete search instead, and spent->miss_chance is 0.
+// Where chance says little, because rows are few or solutions come in clusters, or where it
+// proves hardly quicker, it does the complete search instead, and spent->miss_chance is 0.
 ur_status ur_pruned_solve(ur_lattice_cost *spent, const ur_lattice_problem *problem,
                           double accepted_miss, const ur_lattice_sink *sink, ur_diag *diag);
 

@@ -15,18 +15,20 @@ static const double headroom = 0.7;
 // No bound need be more standard deviations than this above the mean.
 static const double most_deviations = 6;
 static const double height_ratio = 1.026; // From one vector to the next, after block reduction.
-static const double reduction_share = 3;  // Of LLL's time, for the first rounds of BKZ.
-// Fitted to runs: the standard deviations that a search must allow to find a typical solution and
-// an unlucky one, and by how many fewer it can for each factor of e in the number of windows.
-static const double typical_deviations = 1;
-static const double unlucky_deviations = 3;
-static const double luck = 0.35;
+static const double reduction_share = 2;  // Of LLL's time, for the first rounds of BKZ.
+// Fitted to runs: how many standard deviations too far from the centre a typical solution and an
+// unlucky one lie, and how many fewer for each factor of e in the number of windows.
+static const double typical_deviations = 0.5;
+static const double unlucky_deviations = 3.5;
+static const double luck = 0.15;
+// Also fitted: the share of the mean path's nodes that extreme pruning visits.
+static const double visited_share = 0.2;
+// The forecast is nearly flat over many dimensions, and runs favour the larger ones: each more row
+// is worth this factor in time.
+static const double row_worth = 1.12;
 
-// The standard deviation of the squared offset in `depth` of `size` directions. That of the whole
-// offset is less than a normal one's, since the cube has no tails.
-static double deviation(unsigned depth, unsigned size) {
-  return variance * sqrt(2 * depth * (1 - 0.6 * depth / size));
-}
+// The standard deviation of the whole squared offset.
+static double deviation(unsigned size) { return sqrt(size / 180.0); }
 
 void ur_pruning_bounds(double *bound, const double *heights, unsigned size, double effort) {
   double allowed = effort;
@@ -34,29 +36,26 @@ void ur_pruning_bounds(double *bound, const double *heights, unsigned size, doub
     allowed += log(peak_density * heights[k]);
     bound[k] = 2 * variance * allowed;
   }
-  bound[0] = fmin(bound[0], size * variance + most_deviations * deviation(size, size));
+  bound[0] = fmin(bound[0], size * variance + most_deviations * deviation(size));
   for (unsigned k = 1; k < size; k++)
     bound[k] = fmin(bound[k], bound[k - 1] - headroom * variance);
 }
 
-// The effort that keeps a path `deviations` above the mean, in a typical lattice whose heights
-// have this mean logarithm.
-static double effort_needed(unsigned size, double log_height, double deviations) {
-  double log_ratio = log(height_ratio);
-  double log_chance = log(peak_density) + log_height - log_ratio * (size - 1) / 2;
-  double deficit = 0;
-  double effort = 0;
-  for (unsigned depth = 1; depth <= size; depth++, log_chance += log_ratio) {
-    deficit += 0.5 - log_chance;
-    effort = fmax(effort, deficit + deviations * deviation(depth, size) / (2 * variance));
-  }
-  return effort;
-}
-
-// Only the luckiest of the targets has to be found.
+// For a typical lattice. A level's nodes number about one over the chance of the solution's own. A
+// new basis spreads the offset over the directions afresh but keeps its length, which the lattice's
+// dimension must therefore allow for.
 static double search_seconds(unsigned size, double log_volume, double targets, double deviations) {
-  double effort = effort_needed(size, log_volume / size, deviations - luck * log(targets));
-  return targets * exp(effort) * UR_ZIGZAG_NODE_SECONDS;
+  double excess = (deviations - luck * log(targets)) * deviation(size) / size;
+  double height = exp(log_volume / size - log(height_ratio) * (size - 1) / 2);
+  double surprise = exp((variance + excess) / (2 * variance)) / peak_density;
+  double width = 1;
+  double nodes = 0;
+  for (unsigned depth = 0; depth < size; depth++) {
+    width *= surprise / height;
+    height *= height_ratio;
+    nodes += width;
+  }
+  return visited_share * nodes * UR_ZIGZAG_NODE_SECONDS;
 }
 
 ur_pruning_plan ur_pruning_choose(const ur_windows *windows) {
@@ -75,6 +74,7 @@ ur_pruning_plan ur_pruning_choose(const ur_windows *windows) {
       continue;
     double targets = ur_windows_count(windows, size);
     double unlucky = reduction + search_seconds(size, log_volume, targets, unlucky_deviations);
+    least *= row_worth;
     if (unlucky < least) {
       least = unlucky;
       best.dimension = size;
