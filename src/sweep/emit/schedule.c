@@ -7,19 +7,27 @@
 #define HIDDEN_CYCLES 16.0
 
 enum { MOST_GROUPS = 16, MOST_INTERLEAVED_STATEMENTS = 480, SMALLEST_ROUND = 40, MOST_PACKED = 4 };
+enum { MOST_CROWDED_INSTRUCTIONS = 4000 };
 
 static uint32_t order_end(const ur_schedule *s) { return (uint32_t)s->order.count; }
+
+// Lists it, unless it is listed already or has no place in the list.
+static bool append(ur_schedule *s, ur_code *code, ur_reg reg) {
+  const ur_instruction *instruction = ur_instruction_of(code, reg);
+  if (s->place[reg] || !instruction->varies || instruction->loop ||
+      instruction->primitive == UR_DO_INPUT ||
+      !ur_code_allocated(code, UR_LIST_PUSH(&s->order, reg)))
+    return false;
+  s->place[reg] = order_end(s) - 1;
+  return true;
+}
 
 // Lists what has been marked as needed since the last call.
 static uint32_t append_needed(ur_schedule *s, ur_code *code) {
   ur_code_mark_operands(s->needed, code);
-  for (ur_reg reg = 1; reg < code->instructions.count; reg++) {
-    const ur_instruction *instruction = ur_instruction_of(code, reg);
-    if (s->needed[reg] && !s->place[reg] && instruction->varies && !instruction->loop &&
-        instruction->primitive != UR_DO_INPUT &&
-        ur_code_allocated(code, UR_LIST_PUSH(&s->order, reg)))
-      s->place[reg] = order_end(s) - 1;
-  }
+  for (ur_reg reg = 1; reg < code->instructions.count; reg++)
+    if (s->needed[reg])
+      append(s, code, reg);
   return order_end(s);
 }
 
@@ -28,7 +36,42 @@ static void add_block(ur_schedule *s, ur_code *code, uint32_t end, bool interlea
   ur_code_allocated(code, UR_LIST_PUSH(&s->blocks, (ur_block){first, end, interleaved}));
 }
 
+// The registers that are left for values when a few hold constants.
+static unsigned free_registers(const ur_code *code) {
+#ifdef __x86_64__
+  return code->lanes == 16 ? 26 : 12;
+#else
+  (void)code;
+  return 26;
+#endif
+}
+
+// Whether the walkers are too many for the registers, in code that is small and has no loop.
+static bool is_crowded(const ur_code *code) {
+  for (ur_reg reg = 1; reg < code->instructions.count; reg++)
+    if (reg > MOST_CROWDED_INSTRUCTIONS || ur_code_is(code, reg, UR_DO_LOOP))
+      return false;
+  return code->walkers.count > free_registers(code);
+}
+
+// Lists a register after its operands, and then steps the walkers that it read: each is then loaded
+// once a round.
+static void append_depth_first(ur_schedule *s, ur_code *code, ur_reg reg) {
+  const ur_instruction *instruction = ur_instruction_of(code, reg);
+  for (uint32_t i = 0; i < instruction->count && instruction->varies && !s->place[reg]; i++)
+    append_depth_first(s, code, ur_operand_of(code, reg, i));
+  s->needed[reg] = true;
+  if (!append(s, code, reg))
+    return;
+  for (uint32_t i = 0; i < instruction->count; i++)
+    for (size_t w = 0; w < code->walkers.count; w++)
+      if (code->walkers.items[w].input == ur_operand_of(code, reg, i))
+        append_depth_first(s, code, code->walkers.items[w].next);
+}
+
 static void make_order(ur_schedule *s, ur_code *code) {
+  if (is_crowded(code))
+    append_depth_first(s, code, s->stages.items[0].holds);
   for (size_t i = 0; i < code->walkers.count; i++)
     s->needed[code->walkers.items[i].next] = true;
   add_block(s, code, append_needed(s, code), true);
@@ -44,16 +87,6 @@ static bool first_stage_has_loop(const ur_schedule *s, const ur_code *code) {
     if (ur_code_is(code, s->order.items[place], UR_DO_LOOP))
       return true;
   return false;
-}
-
-// The registers that are left for values when a few hold constants.
-static unsigned free_registers(const ur_code *code) {
-#ifdef __x86_64__
-  return code->lanes == 16 ? 26 : 12;
-#else
-  (void)code;
-  return 26;
-#endif
 }
 
 // The registers that one turn hands to the next.
@@ -111,6 +144,8 @@ static void interleave_first_stage(ur_schedule *s, ur_code *code) {
     if (more * (code->walkers.count + 1) <= free_registers(code) &&
         more * end <= MOST_INTERLEAVED_STATEMENTS)
       s->groups = more;
+  if (is_crowded(code) && 2 * end <= MOST_INTERLEAVED_STATEMENTS)
+    s->groups = 2; // They share the constants, which then come from memory too.
   s->blocks.items[0].end = end;
   if (!code->value[0] && s->handover != UR_PACKED)
     s->handover = UR_GATED;
