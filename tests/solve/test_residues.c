@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "solve/affine/split.h"
+#include "solve/lattice/halves.h"
 #include "solve/lattice/join.h"
 #include "support/cracking.h"
 
@@ -187,6 +188,38 @@ static ur_status count_report(void *context, unsigned worker, ur_u128 x) {
   return UR_OK;
 }
 
+enum { HALVES_BITS = 18, HALVES_ROWS = 60 };
+
+TEST(halves_give_what_brute_force_does) {
+  test_random random = {5};
+  uint64_t m = 1 << HALVES_BITS;
+  for (int trial = 0; trial < 30; trial++) {
+    ur_lattice_row rows[HALVES_ROWS];
+    ur_lattice_problem problem = {m, rows, 6 + random_below(&random, HALVES_ROWS - 5)};
+    uint64_t planted = random_below(&random, m);
+    for (size_t i = 0; i < problem.row_count; i++) {
+      ur_u128 multiplier = random_below(&random, m);
+      ur_u128 slack = m / 4 + random_below(&random, m / 2);
+      rows[i] = (ur_lattice_row){
+          {multiplier, (random_up_to(&random, slack) - multiplier * planted) % m}, slack};
+    }
+    assert_true(isfinite(ur_halves_seconds(&problem, INFINITY)));
+    atomic_uchar reports[1 << HALVES_BITS] = {0};
+    ur_lattice_sink sink = {count_report, reports, 2, NULL};
+    ur_lattice_cost spent;
+    ur_diag diag = {0};
+    assert_ok(ur_halves_solve(&spent, &problem, &sink, &diag), &diag);
+    size_t wrong = 0;
+    for (uint64_t x = 0; x < m; x++) {
+      bool fits = true;
+      for (size_t i = 0; i < problem.row_count && fits; i++)
+        fits = ur_affine_apply(rows[i].map, x, m) <= rows[i].slack;
+      wrong += reports[x] != fits;
+    }
+    assert_int_equal(wrong, 0);
+  }
+}
+
 // A clue that holds for `planted`, as a draw that discards some bits would give.
 static ur_clue random_clue(ur_clue_test *test, test_random *random, unsigned dropped,
                            ur_u128 planted) {
@@ -290,6 +323,7 @@ TEST(planted_states_of_other_moduli_are_found) {
                             "int rand() { s = s * 6364136223846793005 + 1; return s >> 33; }");
   check_planted(&model, 64, "rand() % 1000", 10, 20);
   check_planted(&model, 64, "rand() % 100", 20, 10);
+  check_planted(&model, 64, "rand() % 6", 45, 2);
   model_free(&model);
 }
 
@@ -298,6 +332,7 @@ int main(void) {
       cmocka_unit_test(folds_hold_for_every_number_with_the_residue),
       cmocka_unit_test(a_join_gives_each_member_what_brute_force_does),
       cmocka_unit_test(small_generators_give_exactly_what_brute_force_does),
+      cmocka_unit_test(halves_give_what_brute_force_does),
       cmocka_unit_test(a_split_at_any_place_loses_nothing_and_repeats_nothing),
       cmocka_unit_test(planted_states_of_library_generators_are_found),
       cmocka_unit_test(planted_states_of_other_moduli_are_found),

@@ -6,6 +6,7 @@
 
 #include "base/workers.h"
 #include "solve/lattice/family.h"
+#include "solve/lattice/halves.h"
 #include "solve/lattice/join.h"
 #include "solve/lattice/rows.h"
 
@@ -109,6 +110,22 @@ static ur_lattice_problem high_problem(const parts *p) {
                               p->high_rows.count};
 }
 
+static double low_seconds(bool *by_halves, const parts *p) {
+  ur_lattice_problem low = low_problem(p);
+  double tree = ur_lattice_estimate(&low).seconds;
+  double halves = ur_halves_seconds(&low, tree);
+  *by_halves = halves < tree;
+  return fmin(tree, halves);
+}
+
+static ur_status solve_low(ur_lattice_cost *spent, const parts *p, const ur_lattice_sink *sink,
+                           ur_diag *diag) {
+  bool by_halves = false;
+  low_seconds(&by_halves, p);
+  ur_lattice_problem low = low_problem(p);
+  return (by_halves ? ur_halves_solve : ur_lattice_solve)(spent, &low, sink, diag);
+}
+
 static double one_by_one_seconds(const parts *p) {
   ur_lattice_problem high = high_problem(p);
   return ur_family_estimate(&high, p->survivors).seconds;
@@ -126,8 +143,8 @@ static double seconds_at(const ur_system *system, unsigned bits) {
   parts p;
   double seconds = INFINITY;
   if (gather(&p, system, bits)) {
-    ur_lattice_problem low = low_problem(&p);
-    seconds = ur_lattice_estimate(&low).seconds + fmin(one_by_one_seconds(&p), joined_seconds(&p));
+    bool by_halves = false;
+    seconds = low_seconds(&by_halves, &p) + fmin(one_by_one_seconds(&p), joined_seconds(&p));
   }
   release(&p);
   return seconds;
@@ -203,8 +220,7 @@ static ur_status solve_parts(ur_system_cost *spent, const parts *p, const ur_fam
   bool many = p->survivors >= SHARED_SURVIVORS;
   splitter s = {p, family, sink, many ? 1 : sink->threads, .diag = diag};
   ur_lattice_sink each = {solve_high, &s, many ? sink->threads : 1, sink->host};
-  ur_lattice_problem low = low_problem(p);
-  ur_status status = ur_lattice_solve(&spent->lattice, &low, &each, diag);
+  ur_status status = solve_low(&spent->lattice, p, &each, diag);
   spent->lattice.dimension = family->basis.size;
   spent->lattice.nodes += (double)s.nodes;
   spent->low_parts = (double)s.survivors;
@@ -270,10 +286,10 @@ static ur_status add_to_batch(void *context, unsigned worker, ur_u128 low) {
 static ur_status solve_joined(ur_system_cost *spent, const parts *p, const ur_lattice_sink *sink,
                               ur_diag *diag) {
   batch b = {p, sink, .spent = spent, .diag = diag};
-  ur_lattice_problem low = low_problem(p);
+  ur_lattice_cost low_cost;
   ur_lattice_sink each = {add_to_batch, &b, 1, sink->host};
   spent->joined = true;
-  ur_status status = ur_lattice_solve(NULL, &low, &each, diag);
+  ur_status status = solve_low(&low_cost, p, &each, diag);
   if (status == UR_OK)
     status = solve_batch(&b);
   UR_LIST_FREE(&b.lows);
