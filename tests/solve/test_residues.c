@@ -308,6 +308,7 @@ TEST(planted_states_of_library_generators_are_found) {
   check_planted(&model, 31, "rand() % 6 + 1", 20, 30);
   check_planted(&model, 31, "rand() % 7", 16, 20);
   check_planted(&model, 31, "rand() % 100", 7, 30);
+  check_planted(&model, 31, "rand() < 16384", 45, 5);
   model_free(&model);
 }
 

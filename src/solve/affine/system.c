@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "solve/affine/split.h"
+#include "solve/lattice/halves.h"
 #include "solve/lattice/pruned.h"
 
 enum { MOST_CLUES = 4096 };
@@ -105,11 +106,24 @@ static double whole_seconds(const ur_system *system) {
   return lattice_cost(system, &lattice).seconds + points * FILTER_SECONDS;
 }
 
-// No split, with its time, unless one is quicker.
-static ur_split cheapest_way(const ur_system *system) {
-  ur_split whole = {0, whole_seconds(system)};
-  ur_split split = whole.seconds > BRIEF_SECONDS ? ur_split_plan(system) : whole;
-  return split.seconds < whole.seconds ? split : whole;
+typedef struct {
+  enum { WHOLE, HALVES, SPLIT } kind;
+  unsigned low_bits; // Of a split.
+  double seconds;
+} way;
+
+static way cheapest_way(const ur_system *system) {
+  way best = {WHOLE, 0, whole_seconds(system)};
+  if (best.seconds <= BRIEF_SECONDS)
+    return best;
+  ur_split split = ur_split_plan(system);
+  if (split.seconds < best.seconds)
+    best = (way){SPLIT, split.bits, split.seconds};
+  ur_lattice_problem lattice = lattice_of(system);
+  double halves = system->residue_count ? INFINITY : ur_halves_seconds(&lattice, best.seconds);
+  halves += ur_modulus_size(system->modulus) * exp2(-system->row_bits) * FILTER_SECONDS;
+  // A join cannot adapt to rows that depend on each other, so it must win clearly.
+  return 3 * halves < best.seconds ? (way){HALVES, 0, halves} : best;
 }
 
 double ur_system_seconds(const ur_system *system) { return cheapest_way(system).seconds; }
@@ -135,9 +149,12 @@ ur_status ur_system_solve(ur_system_cost *spent, const ur_system *system,
   ur_system_cost unwanted;
   spent = spent ? spent : &unwanted;
   *spent = (ur_system_cost){0};
-  unsigned low_bits = system->residue_count ? cheapest_way(system).bits : 0;
-  if (low_bits)
-    return ur_split_solve(spent, system, low_bits, &filtered, diag);
+  way chosen = cheapest_way(system);
+  if (chosen.kind == SPLIT)
+    return ur_split_solve(spent, system, chosen.low_bits, &filtered, diag);
+  spent->joined = chosen.kind == HALVES;
+  if (spent->joined)
+    return ur_halves_solve(&spent->lattice, &lattice, &filtered, diag);
   double accepted_miss = lattice_cost(system, &lattice).miss_chance;
   if (accepted_miss > 0)
     return ur_pruned_solve(&spent->lattice, &lattice, accepted_miss, &filtered, diag);
@@ -150,6 +167,8 @@ void ur_system_describe(char *out, size_t size, const ur_system_cost *spent) {
     snprintf(first, sizeof first, "the low %u bits first, in %.0f way%s%s; ", spent->low_bits,
              spent->low_parts, spent->low_parts == 1 ? "" : "s",
              spent->joined ? ", all at once" : "");
+  else if (spent->joined)
+    snprintf(first, sizeof first, "all values of the low bits at once; ");
   if (spent->lattice.miss_chance > 0)
     snprintf(out, size, "BKZ, then a pruned search in %u dimensions", spent->lattice.dimension);
   else if (spent->lattice.dimension)
