@@ -101,6 +101,41 @@ static ur_status walk_gap(leg *l, size_t number, ur_diag *diag) {
   }
 }
 
+// The number of the first landing at or after a place.
+static size_t first_landing(const ur_landings *landings, ur_u128 place) {
+  size_t low = 0, high = landings->count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (landings->places[middle] < place)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+// As walk_gap, but tries only the lengths that end on a landing.
+static ur_status jump_gap(leg *l, size_t number, const ur_landings *landings, ur_diag *diag) {
+  const ur_places *starts = &l->aligner->starts;
+  const ur_value *cells = ur_row_set_at(&starts->cells, number);
+  ur_u128 here = 0;
+  l->machine->cells[0] = landings->origin;
+  ur_status status = ur_stream_distance(&here, l->stream, l->machine, cells, diag);
+  if (status != UR_OK)
+    return status == UR_NO ? walk_gap(l, number, diag) : status;
+  size_t first = first_landing(landings, here);
+  for (size_t i = 0; i < landings->count; i++) {
+    ur_u128 place = landings->places[(first + i) % landings->count];
+    ur_u128 steps = place >= here ? place - here : landings->last - here + 1 + place;
+    if (steps > l->gap->most_steps - l->gap->least_steps)
+      break;
+    memcpy(l->machine->cells, cells, l->bytes);
+    UR_TRY(ur_stream_advance(l->stream, l->machine, steps, diag));
+    UR_TRY(try_length(l, starts->arrivals.items[number], l->gap->least_steps + steps, diag));
+  }
+  return UR_OK;
+}
+
 static void clear(ur_places *places, size_t width) {
   ur_row_set_clear(&places->cells);
   places->cells.width = width;
@@ -126,13 +161,21 @@ static ur_status find_starts(const leg *l, ur_diag *diag) {
   return UR_OK;
 }
 
+const ur_landings *ur_landings_of(const ur_landings *all, size_t count, const ur_entry *gap) {
+  for (size_t i = 0; i < count; i++)
+    if (all[i].gap == gap)
+      return &all[i];
+  return NULL;
+}
+
 static ur_status cross_gap(leg *l, ur_diag *diag) {
   ur_aligner *a = l->aligner;
   UR_TRY(find_starts(l, diag));
   clear(&a->ends, a->ends.cells.width);
   a->gap_count++;
+  const ur_landings *landings = ur_landings_of(a->landings, a->landings_count, l->gap);
   for (size_t i = 0; i < a->starts.cells.count; i++)
-    UR_TRY(walk_gap(l, i, diag));
+    UR_TRY(landings ? jump_gap(l, i, landings, diag) : walk_gap(l, i, diag));
   return UR_OK;
 }
 

@@ -21,8 +21,23 @@ typedef struct {
   size_t previous; // The link of the gap before.
 } ur_gap_link;
 
+// Every state on one cycle from which the entries after a gap can hold, for a model with one state
+// cell. A state's place is the number of steps from `origin` to it.
+typedef struct {
+  const ur_entry *gap;
+  ur_value origin;
+  ur_u128 last;    // The cycle's last place.
+  ur_u128 *places; // Ascending.
+  size_t count;
+} ur_landings;
+
+// Those of this gap, or NULL.
+const ur_landings *ur_landings_of(const ur_landings *all, size_t count, const ur_entry *gap);
+
 // Zero-initialise. It keeps its memory from one replay to the next, and serves one program.
 typedef struct {
+  const ur_landings *landings; // May be set, to jump over these gaps and not walk them.
+  size_t landings_count;
   ur_places ends;     // After the last entry.
   ur_replay furthest; // Of the tries that ended at a difference, the first that got furthest;
   bool has_differed;  // if there was one.

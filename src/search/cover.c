@@ -5,7 +5,7 @@
 
 #include "base/workers.h"
 
-enum { MOST_STARTS = 256, MOST_ENDS = 40, MOST_PLANNED = 200, SAMPLED_PARTS = 3 };
+enum { MOST_STARTS = 256, MOST_ENDS = 40, MOST_PLANNED = 200, SAMPLED_PARTS = 10 };
 
 // No part is planned and solved in less.
 static const double LEAST_PART_SECONDS = 1e-4;

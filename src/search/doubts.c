@@ -5,8 +5,8 @@
 #include "search/information.h"
 #include "search/search.h"
 
-// Running one entry, and saving or restoring one cell.
-static const double ENTRY_SECONDS = 1.5e-7, CELL_SECONDS = 1e-9;
+// Saving or restoring one cell.
+static const double CELL_SECONDS = 1e-9;
 // Fewer expected runs than this cost nothing worth adding up.
 static const double NEGLIGIBLE = 1e-30;
 
@@ -89,6 +89,9 @@ ur_status ur_doubts_measure(ur_doubts *d, const ur_problem *problem, size_t erro
 }
 
 void ur_doubts_release(ur_doubts *doubts) {
+  for (size_t i = 0; i < doubts->landings.count; i++)
+    free(doubts->landings.items[i].places);
+  UR_LIST_FREE(&doubts->landings);
   free(doubts->bits);
   free(doubts->impossible);
 }
@@ -97,20 +100,23 @@ double ur_doubts_replay_seconds(const ur_doubts *d, size_t from, size_t sure) {
   const ur_problem *problem = d->problem;
   double places = 1, totals = 1, runs = 0, copies = 1;
   size_t spare = d->free_errors;
+  bool jumps = false; // Over the last gap, to just the places from which these entries hold.
   for (size_t i = from; i < problem->entry_count && places > NEGLIGIBLE; i++) {
     if (ur_entry_is_gap(&problem->entries[i])) {
       double choices = ur_gap_choices(&problem->entries[i]);
+      jumps = ur_landings_of(d->landings.items, d->landings.count, &problem->entries[i]);
+      runs += jumps ? places * UR_DISTANCE_SECONDS / UR_ENTRY_SECONDS : 0;
       totals += choices - 1;
       places = fmin(places, 1) * fmin(fmax(places, 1) * choices, totals);
-      copies += 2 * places;
+      copies += jumps ? 0 : 2 * places;
       spare = d->free_errors;
     }
-    runs += places;
+    runs += jumps ? 0 : places;
     if (spare && d->bits[i] > 0)
       spare--;
     else
       places *= exp2(-d->bits[i]);
     places = fmax(places, i < sure);
   }
-  return runs * ENTRY_SECONDS + copies * problem->start->program->global_end * CELL_SECONDS;
+  return runs * UR_ENTRY_SECONDS + copies * problem->start->program->global_end * CELL_SECONDS;
 }

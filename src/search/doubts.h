@@ -2,7 +2,12 @@
 #ifndef UR_SEARCH_DOUBTS_H
 #define UR_SEARCH_DOUBTS_H
 
+#include "observe/align.h"
 #include "solve/method.h"
+
+// For estimates: running one entry, and finding the distance between two states.
+#define UR_ENTRY_SECONDS 1.5e-7
+#define UR_DISTANCE_SECONDS 5e-6
 
 typedef struct {
   const ur_problem *problem; // No method may be given it as it is.
@@ -14,6 +19,8 @@ typedef struct {
   size_t gap_count;
   double bits_seen; // Before any cost.
   double bits_left; // After what the gaps and errors cost.
+  UR_LIST(ur_landings) landings;
+  ur_coverage coverage; // Of the searches that found those.
 } ur_doubts;
 
 // The caller releases *out, even on failure.

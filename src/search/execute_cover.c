@@ -164,8 +164,9 @@ static ur_status carry_out(execution *e, ur_diag *diag) {
   e->tally->result->method = e->cover->method->name;
   UR_TRY(solve_cover(coverage, e, diag));
   describe(coverage, e);
-  coverage->left_out |= e->cover->lead_in.miss_chance > 0;
-  coverage->miss_chance += e->cover->lead_in.miss_chance;
+  const ur_coverage *landings = &e->judge.doubts->coverage;
+  coverage->left_out |= landings->left_out || e->cover->lead_in.miss_chance > 0;
+  coverage->miss_chance += landings->miss_chance + e->cover->lead_in.miss_chance;
   e->outcome->most_fitted = e->judge.most_fitted;
   ur_confirmer *solutions = &e->judge.solutions;
   ur_confirmer_sort(solutions);

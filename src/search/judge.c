@@ -22,6 +22,8 @@ static ur_status prepare(ur_judge_worker *w, const ur_judge *j, ur_diag *diag) {
   if (!w->walker.cells)
     UR_TRY(ur_machine_clone(&w->walker, problem->start, diag));
   w->machine.host = w->walker.host = w == j->workers ? problem->host : NULL;
+  w->aligner.landings = j->doubts->landings.items;
+  w->aligner.landings_count = j->doubts->landings.count;
   w->solution = calloc(2 * j->space.axes.count + 1, sizeof *w->solution);
   w->start = w->solution ? w->solution + j->space.axes.count : NULL;
   return w->solution ? UR_OK : ur_fail_memory(diag);

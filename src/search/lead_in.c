@@ -174,21 +174,40 @@ static size_t add_up(ur_lead_in *out, surveyor *s) {
   return s->problem->entry_count;
 }
 
+// Release the surveyor whatever the status.
+static ur_status open_surveyor(surveyor *s, const ur_problem *problem, ur_diag *diag) {
+  *s = (surveyor){problem, .candidate = calloc(problem->space->axes.count, sizeof(ur_value))};
+  if (!s->candidate)
+    return ur_fail_memory(diag);
+  UR_TRY(ur_machine_clone(&s->machine, problem->start, diag));
+  return ur_machine_clone(&s->stepper, problem->start, diag);
+}
+
+static void release(surveyor *s) {
+  ur_machine_release(&s->machine);
+  ur_machine_release(&s->stepper);
+  free(s->candidate);
+}
+
+bool ur_steps_only_reorder(const ur_problem *problem) {
+  if (!ur_space_is_states(problem->space) || !problem->stream ||
+      !ur_stream_jumps(problem->stream) || globals_carry(problem))
+    return false;
+  surveyor s;
+  bool reorders = open_surveyor(&s, problem, NULL) == UR_OK && is_reversible(&s);
+  release(&s);
+  return reorders;
+}
+
 ur_status ur_lead_ins_measure(ur_lead_in *out, size_t *count, const ur_problem *problem,
                               ur_diag *diag) {
   *count = 0;
-  if (!ur_space_is_states(problem->space) || !problem->stream ||
-      !ur_stream_jumps(problem->stream) || globals_carry(problem))
+  if (!ur_steps_only_reorder(problem))
     return UR_OK;
-  surveyor s = {problem, .candidate = calloc(problem->space->axes.count, sizeof(ur_value))};
-  ur_status status =
-      s.candidate ? ur_machine_clone(&s.machine, problem->start, diag) : ur_fail_memory(diag);
+  surveyor s;
+  ur_status status = open_surveyor(&s, problem, diag);
   if (status == UR_OK)
-    status = ur_machine_clone(&s.stepper, problem->start, diag);
-  if (status == UR_OK && is_reversible(&s))
     *count = add_up(out, &s);
-  ur_machine_release(&s.machine);
-  ur_machine_release(&s.stepper);
-  free(s.candidate);
+  release(&s);
   return status;
 }

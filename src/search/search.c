@@ -7,6 +7,7 @@
 #include "search/execute.h"
 #include "search/information.h"
 #include "search/known.h"
+#include "search/landings.h"
 #include "search/live_bits.h"
 #include "search/refusal.h"
 
@@ -215,6 +216,7 @@ static ur_status plan_doubts(job *j, ur_diag *diag) {
   j->result->too_few = j->doubts.bits_left < enough;
   if (j->result->too_few)
     return ur_refuse_doubts_too_few(&j->doubts, diag);
+  UR_TRY(ur_find_landings(&j->doubts, diag));
   UR_TRY(ur_cover_choose(&j->cover, &j->doubts, diag));
   UR_TRY(explain_cover(j, diag));
   return ur_vet_patience(j->result, j->search, j->cover.seconds, diag);

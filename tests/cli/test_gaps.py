@@ -23,6 +23,10 @@ class GapTest(CliTest):
         self.assertEqual(solution["next"], ROLLS[114:117])
         self.assertIn("100 steps on line 2", self.unroll("crack", "java", *OF, "--saw", text).stdout)
 
+    def test_a_gap_too_long_to_walk(self):
+        text = line(ROLLS[:8]) + "skip 0..1e12\n" + line(ROLLS[300:309])
+        self.assertEqual([s["gaps"] for s in self.crack(text)["solutions"]], [[292]])
+
     def test_each_length_of_a_last_gap_is_a_solution(self):
         solutions = self.crack(line(ROLLS[:12]) + "skip 1..3")["solutions"]
         self.assertEqual(
@@ -58,8 +62,8 @@ class GapTest(CliTest):
         self.refused(*words, line(ROLLS[:7]), "--errors", 2, saying="for the errors", code=3)
         few = line(ROLLS[:3]) + "skip 0..9999\n" + line(ROLLS[3:6])
         self.refused(*words, few, saying="36.0 bits, less 13.3 for the gaps", code=3)
-        long = line(ROLLS[:10]) + "skip 0..1e14\n" + line(ROLLS[10:30])
-        self.refused(*words, long, saying="narrower gaps", code=3)
+        long = line(ROLLS[:20]) + "skip 0..1e14\n" + line(ROLLS[20:40])
+        self.refused(*words, long, "--errors", 1, saying="narrower gaps", code=3)
         self.refused(*words, long, "--journal", "j", saying="--journal cannot")
         self.refused(*words, long, "--errors", 65, saying="64")
 

@@ -178,6 +178,23 @@ TEST(small_generators_give_exactly_what_brute_force_does) {
   }
 }
 
+TEST(gaps_longer_than_the_cycle) {
+  test_random random = {2};
+  for (size_t trial = 0; trial < 8; trial++) {
+    char code[1024];
+    snprintf(code, sizeof code, "%s\n%s", generators[trial % 2].code, draws);
+    test_model model = model_compile(code);
+    recipe r = {"top() >> 1", 32, 2, 2, 2, .most_gap = 5000};
+    story s = tell(&model, &r, 1 + random_below(&random, 4000), &random);
+    ur_observations seen = observe_text(&model, r.of, s.text.text);
+    check_against_brute_force(&model, &seen, 0, generators[trial % 2].least,
+                              generators[trial % 2].most);
+    ur_observations_release(&seen);
+    ur_buf_free(&s.text);
+    model_free(&model);
+  }
+}
+
 static const ur_solution *find_solution(const ur_search_result *result, ur_value state,
                                         ur_value after) {
   for (size_t i = 0; i < result->listed; i++)
@@ -225,6 +242,10 @@ TEST(long_gaps_around_one_telling_run) {
     check_planted("java", (recipe){"nextInt(256)", 256, 3, 3, 4, 5, 3000, 0, run, 8}, 25, true);
 }
 
+TEST(long_gaps_with_too_little_on_either_side) {
+  check_planted("java", (recipe){"nextInt(64)", 64, 3, 7, 7, 3, 20000, .errors = 0}, 20, true);
+}
+
 TEST(draws_of_varying_length_before_the_telling_run) {
   check_planted("java", (recipe){"nextBoolean() ? nextInt(256) : nextInt(256) ^ nextInt(1)", 256, 2,
                                  3, 3, 0, 5000, 0, 1, 8},
@@ -253,8 +274,10 @@ TEST(droppers) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(small_generators_give_exactly_what_brute_force_does),
+      cmocka_unit_test(gaps_longer_than_the_cycle),
       cmocka_unit_test(a_gap_with_too_little_on_either_side),
       cmocka_unit_test(long_gaps_around_one_telling_run),
+      cmocka_unit_test(long_gaps_with_too_little_on_either_side),
       cmocka_unit_test(draws_of_varying_length_before_the_telling_run),
       cmocka_unit_test(a_gap_between_every_two_entries),
       cmocka_unit_test(wrong_entries),
