@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 
-
 #include "api/unknowns.h"
 #include "api/values.h"
 #include "base/sha256.h"

@@ -11,8 +11,8 @@ uint64_t ur_confirmer_room(const ur_space *space) {
   return room < MOST_SOLUTIONS ? room : MOST_SOLUTIONS;
 }
 
-static ur_status replay(ur_confirm_worker *worker, const ur_confirmer *c,
-                        const ur_value *candidate, ur_diag *diag) {
+static ur_status replay(ur_confirm_worker *worker, const ur_confirmer *c, const ur_value *candidate,
+                        ur_diag *diag) {
   const ur_problem *problem = c->problem;
   ur_replay outcome = {0};
   UR_TRY(ur_cursor_load(&worker->cursor, &worker->machine, problem, candidate, diag));

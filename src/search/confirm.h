@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
   const ur_problem *problem;
   uint64_t most; // One more than this ends the method with UR_ERR_LIMIT.
-  // May be NULL. A further test of a candidate that fits the entries, with the statuses of a replay.
+  // May be NULL. A further test of a candidate that fits the entries, with the statuses of a
+  // replay.
   ur_status (*then)(void *context, unsigned worker, const ur_value *candidate, ur_diag *diag);
   void *then_context;
   ur_confirm_worker *workers;

@@ -1,4 +1,5 @@
-// Problems with no gaps and no errors, of which every solution of a doubtful one solves at least one.
+// Problems with no gaps and no errors, of which every solution of a doubtful one solves at least
+// one.
 #ifndef UR_SEARCH_COVER_H
 #define UR_SEARCH_COVER_H
 
@@ -7,8 +8,9 @@
 #include "search/planner.h"
 #include "search/search.h"
 
-// Takes entries `from` to `to` - 1, and cuts them into `groups` that tell about as much each. It has
-// a part for each choice of lengths for their gaps, and of one group to blank for each free error.
+// Takes entries `from` to `to` - 1, and cuts them into `groups` that tell about as much each. It
+// has a part for each choice of lengths for their gaps, and of one group to blank for each free
+// error.
 typedef struct {
   size_t from, to, groups;
   // With `from` above 0, a part's candidate is the state there, which `lead_in` leads back from;
@@ -33,7 +35,7 @@ typedef struct {
   const ur_cover *cover;
   ur_space space;
   ur_entry *entries;
-  size_t *group_of;             // For each entry.
+  size_t *group_of;              // For each entry.
   size_t blanked[UR_MAX_ERRORS]; // Groups, ascending.
 } ur_part;
 

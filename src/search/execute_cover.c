@@ -7,7 +7,8 @@
 #include "search/judge.h"
 #include "search/refusal.h"
 
-// When nothing fits in the likely cases, the rare ones get this long, and ten times what those took.
+// When nothing fits in the likely cases, the rare ones get this long, and ten times what those
+// took.
 static const double PATIENCE_SECONDS = 5;
 // A part keeps to the cover's method unless that would take so many times what was reckoned.
 static const double TOLERANCE = 4;
@@ -26,8 +27,8 @@ typedef struct {
 static bool proceed(void *context, const ur_work *inner) {
   execution *e = context;
   ur_work work = {"trying gaps and errors", e->done, e->cover->parts, e->judge.solutions.count};
-  e->cancelled = ur_host_poll(e->tally->problem->host, e->cover->parts > 1 ? work : *inner, NULL) !=
-                 UR_OK;
+  e->cancelled =
+      ur_host_poll(e->tally->problem->host, e->cover->parts > 1 ? work : *inner, NULL) != UR_OK;
   return !e->cancelled && ur_seconds() < e->deadline;
 }
 

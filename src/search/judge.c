@@ -83,8 +83,8 @@ static ur_status go_back(const ur_judge *j, ur_judge_worker *w, const ur_value *
   const ur_problem *problem = j->doubts->problem;
   ur_states before;
   UR_TRY(ur_candidate_load(&w->walker, problem, state, diag));
-  ur_status status = ur_stream_rewind(&before, problem->stream, &w->walker,
-                                      (ur_u128)j->cover->lead_in.most, diag);
+  ur_status status =
+      ur_stream_rewind(&before, problem->stream, &w->walker, (ur_u128)j->cover->lead_in.most, diag);
   if (status == UR_OK && before.count > 1)
     status = UR_FAIL(diag, UR_ERR_LIMIT, problem->entries[j->cover->from - 1].span,
                      "the step loses information, so the state before this gap cannot be told");

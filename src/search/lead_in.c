@@ -66,8 +66,7 @@ static bool is_reversible(surveyor *s) {
   const ur_space *space = s->problem->space;
   ur_affine map;
   ur_u128 modulus = 0;
-  if (space->axes.count == 1 &&
-      ur_stream_affine(&map, &modulus, s->problem->stream, NULL) == UR_OK)
+  if (space->axes.count == 1 && ur_stream_affine(&map, &modulus, s->problem->stream, NULL) == UR_OK)
     return has_each_residue(space->axes.items, map, modulus) && is_undone(s, 0);
   for (uint64_t i = 0; i < SAMPLES; i++) {
     if (!is_undone(s, i))

@@ -25,8 +25,9 @@ ur_status ur_refuse_too_few(const ur_problem *problem, double bits_observed, ur_
       "bits are needed",
       bits_observed, unknown, unknown - bits_observed);
   if (bits_observed > 0)
-    ur_diag_hint(diag, "about %.0f more observations like these would leave one answer",
-                 ceil((unknown + MARGIN_BITS - bits_observed) * count_seen(problem) / bits_observed));
+    ur_diag_hint(
+        diag, "about %.0f more observations like these would leave one answer",
+        ceil((unknown + MARGIN_BITS - bits_observed) * count_seen(problem) / bits_observed));
   else
     ur_diag_hint(diag, "these hold whatever the %s is; note something that varies",
                  ur_space_noun(problem->space));
@@ -131,8 +132,9 @@ ur_status ur_refuse_doubts_too_few(const ur_doubts *d, ur_diag *diag) {
 
 ur_status ur_refuse_doubts_too_long(const ur_doubts *d, double seconds, ur_diag *diag) {
   ur_refuse_too_long(d->problem, seconds, true, diag);
-  ur_diag_hint(diag, "that counts the %s; %s%smore observations in a row may shorten it, and "
-                     "--force runs it anyway",
+  ur_diag_hint(diag,
+               "that counts the %s; %s%smore observations in a row may shorten it, and "
+               "--force runs it anyway",
                doubts_noun(d), d->gap_count ? "narrower gaps or " : "",
                d->free_errors ? "a lower --errors or " : "");
   return UR_ERR_LIMIT;

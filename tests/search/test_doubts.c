@@ -247,8 +247,9 @@ TEST(long_gaps_with_too_little_on_either_side) {
 }
 
 TEST(draws_of_varying_length_before_the_telling_run) {
-  check_planted("java", (recipe){"nextBoolean() ? nextInt(256) : nextInt(256) ^ nextInt(1)", 256, 2,
-                                 3, 3, 0, 5000, 0, 1, 8},
+  check_planted("java",
+                (recipe){"nextBoolean() ? nextInt(256) : nextInt(256) ^ nextInt(1)", 256, 2, 3, 3,
+                         0, 5000, 0, 1, 8},
                 2, true);
 }
 
