@@ -201,11 +201,24 @@ static ur_status pick(ur_cover *out, chooser *c, ur_diag *diag) {
   return UR_OK;
 }
 
-ur_status ur_cover_choose(ur_cover *out, const ur_doubts *doubts, ur_diag *diag) {
+static void withdraw(chooser *c, const ur_cover *failed) {
+  size_t kept = 0;
+  for (size_t i = 0; i < c->proposals.count; i++) {
+    const ur_cover *cover = &c->proposals.items[i].cover;
+    if (cover->from != failed->from || cover->to != failed->to || cover->groups != failed->groups)
+      c->proposals.items[kept++] = c->proposals.items[i];
+  }
+  c->proposals.count = kept;
+}
+
+ur_status ur_cover_choose(ur_cover *out, const ur_doubts *doubts, const ur_cover *failed,
+                          size_t failed_count, ur_diag *diag) {
   chooser c = {.doubts = doubts, .unknown = ur_space_bits(doubts->problem->space)};
   ur_status status = propose_covers(&c, diag);
+  for (size_t i = 0; i < failed_count; i++)
+    withdraw(&c, &failed[i]);
   if (status == UR_OK)
-    status = pick(out, &c, diag);
+    status = c.proposals.count ? pick(out, &c, diag) : UR_NO;
   UR_LIST_FREE(&c.proposals);
   return status;
 }

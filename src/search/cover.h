@@ -25,8 +25,10 @@ typedef struct {
   char structure[160];
 } ur_cover;
 
-// Finds the cheapest; its `seconds` may be infinite.
-ur_status ur_cover_choose(ur_cover *out, const ur_doubts *doubts, ur_diag *diag);
+// Finds the cheapest that is none of the `failed` ones; its `seconds` may be infinite. UR_NO if
+// there is no other.
+ur_status ur_cover_choose(ur_cover *out, const ur_doubts *doubts, const ur_cover *failed,
+                          size_t failed_count, ur_diag *diag);
 
 // One part of a cover at a time.
 typedef struct {

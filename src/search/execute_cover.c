@@ -13,6 +13,8 @@ static const double PATIENCE_SECONDS = 5;
 // A part keeps to the cover's method unless that would take so many times what was reckoned.
 static const double TOLERANCE = 4;
 
+enum { MOST_COVERS = 4 };
+
 typedef struct {
   const ur_cover *cover;
   ur_tally *tally;
@@ -22,6 +24,7 @@ typedef struct {
   ur_host host; // The parts' own, which shows how many are done and cancels one at `deadline`.
   double done, allowance, deadline;
   bool cancelled, warned;
+  bool gave_up; // A method did, on a part that its plan had seemed to allow.
 } execution;
 
 static bool proceed(void *context, const ur_work *inner) {
@@ -34,6 +37,10 @@ static bool proceed(void *context, const ur_work *inner) {
 
 static void warn(void *context, const ur_diag *warning) {
   ur_host_warn(((execution *)context)->tally->problem->host, warning);
+}
+
+static bool is_allowed(const ur_tally *tally, double seconds) {
+  return seconds <= UR_LONGEST_SECONDS || tally->search->force;
 }
 
 // Parts are much alike, so the other methods are costed only when the cover's does badly.
@@ -60,7 +67,7 @@ static ur_status vet_part(execution *e, ur_plans *plans, ur_confirmer *confirmer
   for (double parts = 1;; parts = e->cover->parts) {
     ur_option *cheapest = &plans->options[0];
     double seconds = parts * ur_plan_seconds(&cheapest->plan, 1, plans->threads);
-    if (!(seconds <= UR_LONGEST_SECONDS) && !e->tally->search->force)
+    if (!is_allowed(e->tally, seconds))
       return ur_refuse_doubts_too_long(e->judge.doubts, seconds, diag);
     ur_diag why = {0};
     ur_status status = cheapest->method->scan ? ur_option_run(cheapest, confirmer, &why) : UR_OK;
@@ -96,6 +103,7 @@ static ur_status solve_part(ur_coverage *coverage, execution *e, ur_diag *diag) 
     status = vet_part(e, &plans, &confirmer, diag);
   if (status == UR_OK)
     status = ur_plans_run(coverage, &plans, &confirmer, diag);
+  e->gave_up = status == UR_ERR_LIMIT && confirmer.failure == UR_OK;
   sum_up(e, &confirmer);
   ur_plans_release(&plans);
   ur_confirmer_release(&confirmer);
@@ -177,11 +185,9 @@ static ur_status carry_out(execution *e, ur_diag *diag) {
   return UR_OK;
 }
 
-ur_status ur_execute_cover(ur_outcome *out, const ur_cover *cover, const ur_doubts *doubts,
-                           ur_tally *tally, ur_diag *diag) {
+static ur_status try_cover(bool *gave_up, ur_outcome *out, const ur_cover *cover,
+                           const ur_doubts *doubts, ur_tally *tally, ur_diag *diag) {
   *out = (ur_outcome){0};
-  if (!(cover->seconds <= UR_LONGEST_SECONDS) && !tally->search->force)
-    return ur_refuse_doubts_too_long(doubts, cover->seconds, diag);
   execution e = {.cover = cover, .tally = tally, .outcome = out, .allowance = INFINITY};
   e.host = (ur_host){.context = &e, .warn = warn, .proceed = proceed};
   UR_TRY(ur_judge_init(&e.judge, doubts, cover, diag));
@@ -190,5 +196,26 @@ ur_status ur_execute_cover(ur_outcome *out, const ur_cover *cover, const ur_doub
     status = carry_out(&e, diag);
   ur_part_release(&e.part);
   ur_judge_release(&e.judge);
+  *gave_up = e.gave_up;
   return status;
+}
+
+ur_status ur_execute_cover(ur_outcome *out, const ur_cover *cover, const ur_doubts *doubts,
+                           ur_tally *tally, ur_diag *diag) {
+  *out = (ur_outcome){0};
+  if (!is_allowed(tally, cover->seconds))
+    return ur_refuse_doubts_too_long(doubts, cover->seconds, diag);
+  ur_cover covers[MOST_COVERS] = {*cover};
+  for (size_t count = 1;; count++) {
+    bool gave_up = false;
+    ur_status status = try_cover(&gave_up, out, &covers[count - 1], doubts, tally, diag);
+    if (!gave_up)
+      return status;
+    ur_status chosen =
+        count < MOST_COVERS ? ur_cover_choose(&covers[count], doubts, covers, count, diag) : UR_NO;
+    if (chosen != UR_OK && chosen != UR_NO)
+      return chosen;
+    if (chosen == UR_NO || !is_allowed(tally, covers[count].seconds))
+      return ur_refuse_doubts_too_thin(doubts, diag);
+  }
 }

@@ -140,6 +140,14 @@ ur_status ur_refuse_doubts_too_long(const ur_doubts *d, double seconds, ur_diag 
   return UR_ERR_LIMIT;
 }
 
+ur_status ur_refuse_doubts_too_thin(const ur_doubts *d, ur_diag *diag) {
+  ur_diag_set(diag, UR_NOWHERE,
+              "too few observations: what the %s leave of them does not fix the %s", doubts_noun(d),
+              ur_space_noun(d->problem->space));
+  ur_diag_hint(diag, "add more in a row");
+  return UR_ERR_LIMIT;
+}
+
 ur_status ur_report_doubts_no_fit(const ur_doubts *d, size_t fitted, const ur_coverage *coverage,
                                   ur_diag *diag) {
   const ur_problem *problem = d->problem;

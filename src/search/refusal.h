@@ -25,6 +25,9 @@ ur_status ur_refuse_doubts_too_long(const ur_doubts *doubts, double seconds, ur_
 ur_status ur_report_doubts_no_fit(const ur_doubts *doubts, size_t fitted,
                                   const ur_coverage *coverage, ur_diag *diag);
 
+// The bits seemed enough, but no method could solve what the gaps and errors leave of them.
+ur_status ur_refuse_doubts_too_thin(const ur_doubts *doubts, ur_diag *diag);
+
 // Nothing was found for a `find`.
 ur_status ur_report_no_match(const ur_problem *problem, const ur_coverage *coverage, ur_diag *diag);
 

@@ -217,7 +217,7 @@ static ur_status plan_doubts(job *j, ur_diag *diag) {
   if (j->result->too_few)
     return ur_refuse_doubts_too_few(&j->doubts, diag);
   UR_TRY(ur_find_landings(&j->doubts, diag));
-  UR_TRY(ur_cover_choose(&j->cover, &j->doubts, diag));
+  UR_TRY(ur_cover_choose(&j->cover, &j->doubts, NULL, 0, diag));
   UR_TRY(explain_cover(j, diag));
   return ur_vet_patience(j->result, j->search, j->cover.seconds, diag);
 }
