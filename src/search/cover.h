@@ -1,5 +1,4 @@
-// Problems with no gaps and no errors, of which every solution of a doubtful one solves at least
-// one.
+// Problems with no gaps or errors, of which every solution of a doubtful one solves at least one.
 #ifndef UR_SEARCH_COVER_H
 #define UR_SEARCH_COVER_H
 
@@ -9,8 +8,7 @@
 #include "search/search.h"
 
 // Takes entries `from` to `to` - 1, and cuts them into `groups` that tell about as much each. It
-// has a part for each choice of lengths for their gaps, and of one group to blank for each free
-// error.
+// has a part for each choice of their gaps' lengths, and of a group to blank for each free error.
 typedef struct {
   size_t from, to, groups;
   // With `from` above 0, a part's candidate is the state there, which `lead_in` leads back from;

@@ -194,7 +194,7 @@ static ur_status measure_each(double *bits, meter *m, ur_diag *diag) {
   UR_TRY(make_unknown_cells(m, diag));
   for (size_t i = 0; i < count; i++)
     UR_TRY(classify(m, &m->problem->entries[i], diag));
-  UR_TRY(take_samples(m, FEW_SAMPLES + (has_large_state(m) ? 0 : BRIEF_RUNS / count), diag));
+  UR_TRY(take_samples(m, FEW_SAMPLES + (has_large_state(m) ? 0 : BRIEF_RUNS / (count + 1)), diag));
   for (size_t i = 0; i < count; i++) {
     const kind *k = &m->kinds.items[m->kind_of.items[i]];
     bits[i] = k->entry->kind != UR_ENTRY_SEEN ? 0 : k->traced_chance == 0 ? INFINITY : bits_of(k);

@@ -287,6 +287,9 @@ static ur_status carry_out(job *j, ur_diag *diag) {
   UR_TRY(pose_problem(j, diag));
   UR_TRY(plan(j, diag));
   ur_tally tally = {.search = j->search, .problem = &j->problem, .result = j->result};
+  const ur_observations *seen = j->search->seen;
+  tally.has_doubts = j->search->errors ||
+                     ur_next_gap(seen->entries.items, 0, seen->entries.count) < seen->entries.count;
   ur_status status = answer(j, &tally, diag);
   UR_TRY(ur_tally_close(&tally, diag));
   return status;

@@ -43,12 +43,6 @@ static ur_status observe(ur_tally *t, ur_diag *diag) {
   return status;
 }
 
-static bool has_doubts(const ur_tally *t) {
-  const ur_observations *seen = t->search->seen;
-  return t->search->errors ||
-         ur_next_gap(seen->entries.items, 0, seen->entries.count) < seen->entries.count;
-}
-
 // As `observe`, and notes the gaps and wrong entries. The problem may have fixed a gap's length.
 static ur_status observe_doubts(ur_solution *solution, ur_arena *arena, ur_tally *t,
                                 const ur_value *lengths, ur_diag *diag) {
@@ -106,13 +100,12 @@ static ur_status predict(ur_solution *solution, ur_value *next, ur_machine *mach
 static ur_status take_states(ur_solution *solution, ur_arena *arena, ur_tally *t,
                              const ur_value *candidate, const ur_value *note, ur_diag *diag) {
   const ur_program *program = t->problem->start->program;
-  bool is_doubtful = has_doubts(t);
-  note = is_doubtful ? NULL : note;
+  note = t->has_doubts ? NULL : note;
   UR_TRY(note ? need_machine(t, diag) : load(t, candidate, diag));
   solution->state = copy_state(arena, t, note ? note : t->machine.cells);
   if (note)
     memcpy(t->machine.cells, note + program->state_end, program->global_end * sizeof *note);
-  else if (is_doubtful)
+  else if (t->has_doubts)
     UR_TRY(observe_doubts(solution, arena, t, candidate + t->problem->space->axes.count, diag));
   else
     UR_TRY(observe(t, diag));

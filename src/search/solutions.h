@@ -5,12 +5,13 @@
 #include "search/search.h"
 #include "solve/candidate.h"
 
-// Holds no more than the search's `limit` asks for, however many are added. Set the first three
+// Holds no more than the search's `limit` asks for, however many are added. Set the first four
 // fields, and zero the rest.
 typedef struct {
   const ur_search *search;
   const ur_problem *problem;
   ur_search_result *result;
+  bool has_doubts; // The search has gaps or allows errors.
   ur_machine machine;
   ur_cursor cursor;
   ur_arena scratch; // For solutions that are reported and not kept.

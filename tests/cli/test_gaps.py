@@ -1,5 +1,7 @@
 """Gaps of unknown length and --errors, against java.util.Random's documented formulas."""
 
+import random
+
 from harness import CliTest, java_bits, java_state
 
 SEED = 2024
@@ -21,7 +23,9 @@ class GapTest(CliTest):
         self.assertEqual((solution["gaps"], solution["gap_lines"]), ([100], [2]))
         self.assertEqual(solution["state"], {"seed": str(java_state(SEED))})
         self.assertEqual(solution["next"], ROLLS[114:117])
-        self.assertIn("100 steps on line 2", self.unroll("crack", "java", *OF, "--saw", text).stdout)
+        self.assertIn(
+            "100 steps on line 2", self.unroll("crack", "java", *OF, "--saw", text).stdout
+        )
 
     def test_a_gap_too_long_to_walk(self):
         text = line(ROLLS[:8]) + "skip 0..1e12\n" + line(ROLLS[300:309])
@@ -56,6 +60,16 @@ class GapTest(CliTest):
         )
         self.refused(*words, saying="--errors 1 allows", code=1)
         self.refused(*words, "--errors", 1, saying="--errors 2 allows", code=1)
+
+    def test_a_mersenne_twister_with_a_wrong_value(self):
+        twister = random.Random(5)
+        values = [twister.getrandbits(32) for _ in range(1300)]
+        values[3] ^= 4
+        seen = self.write("seen.txt", line(values))
+        words = ("crack", "python", seen, "--of", "getrandbits(32)", "--errors", 1, "--next", 1)
+        (solution,) = self.answer(*words)["solutions"]
+        self.assertEqual(solution["wrong"], [4])
+        self.assertEqual(int(solution["next"][0]), twister.getrandbits(32))
 
     def test_refusals_count_the_cost(self):
         words = ("crack", "java", *OF, "--saw")

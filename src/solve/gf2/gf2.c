@@ -147,14 +147,24 @@ static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_
   return UR_OK;
 }
 
+// The entries before the first that was seen, which make no sample of the rest.
+static size_t silent_start(const ur_problem *problem) {
+  size_t count = 0;
+  while (count < problem->entry_count && problem->entries[count].kind != UR_ENTRY_SEEN)
+    count++;
+  return count;
+}
+
 static ur_status take_measure(ur_gf2_walk *walk, const ur_gf2_path *path, ur_diag *diag) {
   (void)diag;
   gf2 *g = walk->context;
   const ur_equations *equations = &g->reader.equations;
   double rank = (double)(equations->reduced.rows + equations->put_off_count);
-  double share = (double)path->entries / (double)g->reader.problem->entry_count;
+  size_t silent = silent_start(g->reader.problem);
+  double share =
+      (double)(path->entries - silent) / (double)(g->reader.problem->entry_count - silent);
   g->arrived = true;
-  if (!path->entries || !ur_gf2_stays_linear(&g->reader, path->cells))
+  if (path->entries <= silent || !ur_gf2_stays_linear(&g->reader, path->cells))
     return UR_ERR_LIMIT;
   g->freedom = fmax((double)equations->unknowns - (is_large(g) ? rank / share : rank), 0);
   g->likeliest_chance = is_large(g) ? pow(path->chance, 1 / share) : path->chance;
@@ -192,8 +202,9 @@ static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
     return ur_fail_memory(diag);
   UR_TRY(ur_gf2_reader_init(&g->reader, problem, diag));
   ur_gf2_walk walk = {&g->reader, problem->entry_count, 2, 0, take_measure, .context = g};
-  if (is_large(g) && walk.most_entries > SAMPLED_ENTRIES)
-    walk.most_entries = SAMPLED_ENTRIES;
+  size_t sampled = silent_start(problem) + SAMPLED_ENTRIES;
+  if (is_large(g) && walk.most_entries > sampled)
+    walk.most_entries = sampled;
   UR_TRY(measure(g, &walk, diag));
   if (g->freedom == (double)g->reader.equations.unknowns)
     return UR_ERR_LIMIT;
