@@ -68,7 +68,9 @@ class Cycles(CliTest):
         self.assertIn("3 cycles; 11 of 23 states on none", text)
 
     def test_long_periods_by_algebra(self):
-        self.assertEqual(self.answer("jump", "java", "--cycles")["cycles"][0]["length"], str(2**48))
+        self.assertEqual(
+            self.answer("jump", "java", "--cycles")["cycles"][0]["length"], str(2**48)
+        )
         model = self.write("m.roll", "state u128 s; void step() { s = s * 5 + 1; }")
         self.assertIn("2^128  s=0", self.unroll("jump", model, "--cycles").stdout)
         hill = self.answer("jump", "wind_waker", "--cycles")  # As Wichmann and Hill corrected it.
@@ -80,6 +82,8 @@ class Cycles(CliTest):
         for state, step in (
             ("u16 s", "s * 3"),
             ("i16 s", "s * 7 + 5"),
+            ("u16 s", "s >> 1 ^ (s & 1) * 0xB400"),
+            ("u16 s in 1..65535", "s >> 1 ^ (s & 1) * 0xB400"),
             ("u16 s", "(s * 6 + 1) % 3000"),
             ("int s in 1..1023", "s * 5 % 1024"),
             ("int s in 1..1000", "s * 2 % 1001"),

@@ -1,5 +1,6 @@
 // Chooses between algebra and a census.
 #include "search/states/census.h"
+#include "search/states/full_period.h"
 #include "search/states/states.h"
 
 enum { QUICK_BITS = 20 }; // A walk is then better than algebra that leaves states out.
@@ -11,7 +12,10 @@ static ur_status refuse_size(const ur_cycle_question *question, ur_diag *diag) {
               "cannot find the cycles: algebra does not give them (%s), and over 2^32 states are "
               "too many to walk",
               ur_stream_describe(question->stream));
-  ur_diag_hint(diag, "if the state uses fewer values, bound it with `: BITS` or `in A..B`");
+  if (!ur_stream_jumps(question->stream))
+    ur_diag_hint(diag, "if the state uses fewer values, bound it with `: BITS` or `in A..B`");
+  else if (!question->wants_period)
+    ur_diag_hint(diag, "give --seed or --state for the period of that start point");
   return UR_ERR_LIMIT;
 }
 
@@ -61,12 +65,19 @@ static ur_status measure_states(unsigned *bits, const ur_step *step, ur_diag *di
   return status == UR_NO ? UR_OK : status;
 }
 
+static ur_status use_algebra(ur_cycles *out, const ur_cycle_question *question, ur_diag *diag) {
+  ur_status status = ur_stream_cycles(out, question->stream, question->machine->host, diag);
+  if (status != UR_NO)
+    return status;
+  ur_cycles_release(out);
+  ur_cycles_init(out, question->machine->program, out->limit);
+  return ur_full_period_cycles(out, question->stream, question->machine, diag);
+}
+
 static ur_status find_all(ur_cycle_answer *out, const ur_cycle_question *question, ur_diag *diag) {
   unsigned bits = 0;
   UR_TRY(measure_states(&bits, ur_stream_step(question->stream), diag));
-  ur_status status = UR_NO;
-  if (!question->must_walk)
-    status = ur_stream_cycles(&out->cycles, question->stream, question->machine->host, diag);
+  ur_status status = question->must_walk ? UR_NO : use_algebra(&out->cycles, question, diag);
   out->has_cycles = status == UR_OK;
   if (status == UR_NO || (status == UR_OK && out->cycles.is_partial && bits <= QUICK_BITS))
     return walk_states(out, question, diag);
