@@ -171,6 +171,14 @@ TEST(clustered_solutions_get_the_complete_search) {
   fail_msg("every puzzle had too many solutions");
 }
 
+TEST(a_search_that_cannot_be_sure_hands_over) {
+  test_random random = {10};
+  puzzle p = plant(&random, POWER(20), java_step, 18, 0);
+  outcome out = solve(&p, 0, 1);
+  assert_int_equal(out.total, count_by_brute_force(&p));
+  assert_true(out.spent.miss_chance == 0);
+}
+
 TEST(only_consecutive_steps_make_windows) {
   test_random random = {7};
   for (unsigned skipped = 0; skipped < 2; skipped++) {
@@ -235,6 +243,7 @@ int main(void) {
       cmocka_unit_test(a_wrong_row_leaves_nothing_and_a_small_chance),
       cmocka_unit_test(states_that_no_row_tells_apart_all_come),
       cmocka_unit_test(clustered_solutions_get_the_complete_search),
+      cmocka_unit_test(a_search_that_cannot_be_sure_hands_over),
       cmocka_unit_test(only_consecutive_steps_make_windows),
       cmocka_unit_test(a_quick_complete_search_is_kept),
       cmocka_unit_test(the_host_can_cancel),
