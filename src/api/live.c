@@ -255,7 +255,7 @@ static ur_status converse(ur_live *live) {
     record = answer_line(live, line);
     UR_TRY(ur_tree_status(&query->tree, &query->diag));
   }
-  if (live->standing.ran_over || live->standing.result.put_off_seconds > 0)
+  if (live->status == UR_ERR_LIMIT && !live->standing.result.too_few)
     update(live, UR_PACE_USUAL);
   return UR_OK;
 }

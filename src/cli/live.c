@@ -43,7 +43,7 @@ static void show(cli_live *live, const ur_node *record) {
     cli_live_print_error(record, live->prompt.is_terminal ? 0 : live->prompt.lines_read);
   } else {
     live->entries = (size_t)cli_number(record, "entries");
-    live->is_waiting = strcmp(cli_text(record, "status"), "waiting") == 0;
+    live->has_candidates = ur_node_get(record, "count") != NULL;
     live->is_unsaved |= live->prompt.lines_read > 0;
     if (!live->json || live->prompt.is_terminal)
       cli_live_print_record(record);
@@ -67,7 +67,6 @@ static bool is_word(const char *line, const char *word) {
 // Entries that are in no file are left on the screen.
 static const char *leave(cli_live *live) {
   live->is_leaving = true;
-  live->is_waiting = false;
   if (!live->prompt.is_terminal || !live->is_unsaved || !live->entries)
     return "quit";
   puts("The entries, which are not saved:");
@@ -139,5 +138,5 @@ bool cli_live_end(cli_live *live) {
     dup2(live->json_output, STDOUT_FILENO);
     close(live->json_output);
   }
-  return live->is_waiting;
+  return !live->has_candidates && !live->is_leaving;
 }

@@ -10,7 +10,7 @@ typedef struct cli_editor cli_editor;
 
 // Lines from standard input. A terminal gets a prompt, and editing if libedit is installed.
 typedef struct {
-  bool is_terminal;
+  bool is_terminal, flushed_on_interrupt;
   cli_editor *editor; // NULL for none.
   char label[32];
   char *line;
@@ -41,7 +41,7 @@ typedef struct {
   bool json;
   int json_output; // The real standard output, while it is kept for JSON; else -1.
   size_t entries;
-  bool is_waiting, is_unsaved, is_leaving;
+  bool has_candidates, is_unsaved, is_leaving;
   const char *saving; // The file for the list that was asked for, or NULL.
   bool overwrites;
   char *saved; // The file last saved, or NULL.

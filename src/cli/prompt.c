@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <histedit.h>
 #include <locale.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "live.h"
@@ -59,8 +60,20 @@ static void close_editor(cli_prompt *prompt) {
   prompt->editor = NULL;
 }
 
+// Sets whether Ctrl-C makes the terminal drop what was typed ahead, and gives the old setting.
+static bool flush_on_interrupt(bool flushes) {
+  struct termios mode;
+  if (tcgetattr(STDIN_FILENO, &mode) != 0)
+    return false;
+  bool flushed = !(mode.c_lflag & NOFLSH);
+  mode.c_lflag = flushes ? mode.c_lflag & ~(tcflag_t)NOFLSH : mode.c_lflag | NOFLSH;
+  tcsetattr(STDIN_FILENO, TCSANOW, &mode);
+  return flushed;
+}
+
 void cli_prompt_open(cli_prompt *prompt) {
   *prompt = (cli_prompt){.is_terminal = isatty(STDIN_FILENO)};
+  prompt->flushed_on_interrupt = prompt->is_terminal && flush_on_interrupt(false);
   if (!prompt->is_terminal || !isatty(STDERR_FILENO))
     return;
   shown_label = prompt->label;
@@ -71,6 +84,8 @@ void cli_prompt_open(cli_prompt *prompt) {
 
 void cli_prompt_close(cli_prompt *prompt) {
   close_editor(prompt);
+  if (prompt->flushed_on_interrupt)
+    flush_on_interrupt(true);
   free(prompt->line);
 }
 

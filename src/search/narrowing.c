@@ -6,7 +6,10 @@
 enum { LEAST_LOOKAHEAD = 32, MOST_KEPT_VALUES = 1 << 24 };
 
 // A search is started if it should end within the first, and stopped at the second.
-static const double QUICK_SECONDS = 0.5, OVERDUE_SECONDS = 3;
+static const double QUICK_SECONDS = 0.5, OVERDUE_SECONDS = 1.5;
+
+// A miss that is less likely than this is far less likely than a wrong entry.
+static const double TYPING_CHANCE = 1e-4;
 
 // One pass over the solutions.
 typedef struct {
@@ -127,14 +130,16 @@ static ur_status take_survey(ur_standing *out, ur_narrowing *narrowing, const ur
   return status;
 }
 
-// Filtering settles nothing if the true candidate may be one that the search left out, or if a new
-// kind of entry sees bits of the state that were merged.
-static bool filter_settles(const ur_standing *standing, ur_status status, bool was_complete,
-                           double bits_unknown) {
+// Filtering settles nothing if a new kind of entry sees bits of the state that were merged, or if
+// nothing is left and the search may have missed the true candidate.
+static bool filter_settles(const ur_standing *standing, ur_status status, const ur_known *known,
+                           ur_pace pace) {
   if (standing->ran_over || (status != UR_OK && status != UR_NO && status != UR_ERR_LIMIT))
     return true;
-  return standing->result.explanation.bits_unknown == bits_unknown &&
-         (status == UR_OK || was_complete);
+  bool blames_typing =
+      pace == UR_PACE_QUICK && known->miss_chance > 0 && known->miss_chance < TYPING_CHANCE;
+  return standing->result.explanation.bits_unknown == known->bits_unknown &&
+         (status == UR_OK || known->complete || blames_typing);
 }
 
 static ur_status look_one_ahead(ur_standing *out, ur_narrowing *narrowing, ur_pace pace,
@@ -146,7 +151,7 @@ static ur_status look_one_ahead(ur_standing *out, ur_narrowing *narrowing, ur_pa
   if (search.known) {
     ur_known before = *search.known;
     ur_status status = take_survey(out, narrowing, &search, diag);
-    if (filter_settles(out, status, before.complete, before.bits_unknown))
+    if (filter_settles(out, status, &before, pace))
       return status;
     if (out->result.explanation.bits_unknown != before.bits_unknown)
       ur_narrowing_forget(narrowing, 0);
