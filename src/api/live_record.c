@@ -30,16 +30,34 @@ void ur_live_add_error(ur_node *record, ur_status status, const ur_diag *why) {
   ur_add_count(error, "width", why->width);
 }
 
-// Takes later entries to tell as much each as those so far.
-static void add_bits_left(ur_node *record, const ur_live *live, double left) {
+// The entropy of the next value, or 0 if its shares are not known.
+static double bits_in_next(const ur_live *live) {
+  const ur_standing *standing = &live->standing;
+  double bits = 0;
+  if (live->status != UR_OK || live->narrowing.search->predict != live->session->of)
+    return 0;
+  for (size_t i = 0; i < standing->shares.count; i++) {
+    double share = (double)standing->shares.items[i].count / (double)standing->result.count;
+    bits -= share * log2(share);
+  }
+  return bits;
+}
+
+static double bits_in_each_so_far(const ur_live *live, double left) {
   const ur_observations *seen = &live->session->seen;
-  double told = live->standing.result.explanation.bits_unknown - left;
   size_t count = 0;
   for (size_t i = 0; i < seen->entries.count; i++)
     count += seen->entries.items[i].kind == UR_ENTRY_SEEN;
+  return count ? (live->standing.result.explanation.bits_unknown - left) / (double)count : 0;
+}
+
+static void add_bits_left(ur_node *record, const ur_live *live, double left) {
+  double each = bits_in_next(live);
+  if (each == 0)
+    each = bits_in_each_so_far(live, left);
   ur_add_measure(record, "bits_left", fmax(left, 0));
-  if (left > 0 && told > 0 && count && !live->standing.locked)
-    ur_add_measure(record, "more_entries", ceil((left + 1) * (double)count / told));
+  if (left > 0 && each > 0 && !live->standing.locked)
+    ur_add_measure(record, "more_entries", ceil((left + 1) / each));
 }
 
 static void add_forecast(ur_node *record, const ur_live *live) {

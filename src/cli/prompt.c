@@ -93,6 +93,7 @@ static bool read_edited(cli_prompt *prompt) {
   cli_editor *editor = prompt->editor;
   int length = 0;
   const char *text = editor->el_gets(editor->line, &length);
+  flush_on_interrupt(false); // libedit puts its own modes back.
   free(prompt->line);
   prompt->line = text && length > 0 ? strndup(text, strcspn(text, "\n")) : NULL;
   if (prompt->line && *prompt->line)

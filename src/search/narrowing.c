@@ -3,7 +3,7 @@
 #include "base/workers.h"
 
 // Solutions that agree on this many values are taken to share their future.
-enum { LEAST_LOOKAHEAD = 32, MOST_KEPT_VALUES = 1 << 24 };
+enum { LEAST_LOOKAHEAD = 32, MOST_KEPT_VALUES = 1 << 24, POLL_EVERY = 1024 };
 
 // A search is started if it should end within the first, and stopped at the second.
 static const double QUICK_SECONDS = 0.5, OVERDUE_SECONDS = 1.5;
@@ -60,6 +60,9 @@ static bool note_future(ur_standing *standing, const ur_solution *solution, bool
 
 static ur_status take_solution(void *context, const ur_solution *solution) {
   survey *s = context;
+  uint64_t count = s->standing->result.count;
+  if (count % POLL_EVERY == 0)
+    UR_TRY(ur_host_poll(s->search.host, (ur_work){.task = "predicting", .found = count}, s->diag));
   if (!note_future(s->standing, solution, s->found.count == 0) ||
       !keep_candidate(&s->found, solution->candidate, s->search.space->axes.count))
     return ur_fail_memory(s->diag);
