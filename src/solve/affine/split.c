@@ -55,7 +55,7 @@ static bool add_plain(parts *p, ur_lattice_row row) {
   return UR_LIST_PUSH(&p->low_rows, low);
 }
 
-static unsigned twos_in(ur_u128 divisor) { return ur_bit_length(divisor & -divisor) - 1; }
+static unsigned twos_in(ur_u128 divisor) { return ur_bit_length(~divisor & (divisor - 1)); }
 
 static bool add_clue(parts *p, const ur_clue *clue) {
   const ur_clue_test *test = clue->test;

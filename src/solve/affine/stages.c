@@ -85,27 +85,33 @@ static bool find_next_scene(ur_passage *passage, ur_stages *s, const ur_term *af
   return passage->next;
 }
 
-// Implied facts come from residues. They add nothing if all of those become clues, and would be
-// counted twice.
+// Adds the fact's clue, if it has one worth carrying. False when memory runs out.
+static bool read_clue(ur_clue *clues, size_t *count, bool *residue_lost, ur_stages *s,
+                      const ur_fact *fact) {
+  ur_clue *clue = &clues[*count];
+  ur_clue_test test;
+  if (!ur_clue_from_fact(&clue->map, &test, fact, &s->graph, s->linear, s->modulus)) {
+    *residue_lost |= fact->modulus != 0;
+    return true;
+  }
+  if (test.bits < LEAST_BITS)
+    return true;
+  ++*count;
+  clue->test = ur_arena_copy(&s->arena, &test, sizeof test);
+  return clue->test;
+}
+
+// Implied facts come from residues. If all of those become clues, they would be counted twice.
 static bool read_clues(ur_passage *passage, ur_stages *s, const ur_fact *facts, size_t count) {
   ur_clue *clues = ur_arena_array(&s->arena, count, sizeof *clues);
   passage->clues = clues;
-  bool all_read = true;
-  for (size_t i = 0; clues && i < 2 * count; i++) {
-    const ur_fact *fact = &facts[i % count];
-    if (fact->implied != (i >= count) || (fact->implied && all_read))
-      continue;
-    ur_clue *clue = &clues[passage->clue_count];
-    ur_clue_test test;
-    bool read = ur_clue_from_fact(&clue->map, &test, fact, &s->graph, s->linear, s->modulus);
-    all_read &= read || fact->modulus == 0;
-    if (!read || test.bits < LEAST_BITS)
-      continue;
-    clue->test = ur_arena_copy(&s->arena, &test, sizeof test);
-    if (!clue->test)
+  bool residue_lost = false;
+  for (size_t i = 0; clues && i < count; i++)
+    if (!facts[i].implied && !read_clue(clues, &passage->clue_count, &residue_lost, s, &facts[i]))
       return false;
-    passage->clue_count++;
-  }
+  for (size_t i = 0; clues && residue_lost && i < count; i++)
+    if (facts[i].implied && !read_clue(clues, &passage->clue_count, &residue_lost, s, &facts[i]))
+      return false;
   return clues;
 }
 
