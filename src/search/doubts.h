@@ -23,8 +23,8 @@ typedef struct {
   ur_coverage coverage; // Of the searches that found those.
 } ur_doubts;
 
-// The caller releases *out, even on failure.
-ur_status ur_doubts_measure(ur_doubts *out, const ur_problem *problem, size_t errors,
+// The caller releases them, even on failure.
+ur_status ur_doubts_measure(ur_doubts *doubts, const ur_problem *problem, size_t errors,
                             ur_diag *diag);
 void ur_doubts_release(ur_doubts *doubts);
 

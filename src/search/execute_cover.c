@@ -64,8 +64,9 @@ static ur_status plan_part(ur_plans *plans, const execution *e, ur_diag *diag) {
 
 // Drops methods that cannot get ready here, and refuses a part that would take too long.
 static ur_status vet_part(execution *e, ur_plans *plans, ur_confirmer *confirmer, ur_diag *diag) {
-  for (double parts = 1;; parts = e->cover->parts) {
+  for (bool dropped = false;; dropped = true) {
     ur_option *cheapest = &plans->options[0];
+    double parts = dropped ? e->cover->parts : 1; // The others would drop it too.
     double seconds = parts * ur_plan_seconds(&cheapest->plan, 1, plans->threads);
     if (!is_allowed(e->tally, seconds))
       return ur_refuse_doubts_too_long(e->judge.doubts, seconds, diag);
@@ -176,7 +177,8 @@ static ur_status carry_out(execution *e, ur_diag *diag) {
   const ur_coverage *landings = &e->judge.doubts->coverage;
   coverage->left_out |= landings->left_out || e->cover->lead_in.miss_chance > 0;
   coverage->miss_chance += landings->miss_chance + e->cover->lead_in.miss_chance;
-  e->outcome->most_fitted = e->judge.most_fitted;
+  // Starts that were traced back are mostly wrong guesses, and where they fall says nothing.
+  e->outcome->most_fitted = e->cover->rewinds ? 0 : e->judge.most_fitted;
   ur_confirmer *solutions = &e->judge.solutions;
   ur_confirmer_sort(solutions);
   for (size_t i = 0; i < solutions->count; i++)
