@@ -160,10 +160,9 @@ TEST(clustered_solutions_get_the_complete_search) {
   test_random random = {6};
   for (unsigned i = 0; i < 4; i++) {
     puzzle p = plant(&random, POWER(20), (ur_affine){1 + POWER(10), 12345}, 64, 0);
-    outcome out = {0};
     if (count_by_brute_force(&p) > FOUND_LIMIT)
       continue;
-    out = solve(&p, 1e-4, 1);
+    outcome out = solve(&p, 1e-4, 1);
     assert_int_equal(out.total, count_by_brute_force(&p));
     assert_true(out.spent.miss_chance == 0);
     return;

@@ -87,7 +87,7 @@ UR_VECTORISED static bool descend(ur_zigzag *zigzag, level *levels, bool symmetr
 
 bool ur_zigzag_run(ur_zigzag *zigzag, const double *along) {
   unsigned n = zigzag->size;
-  level levels[UR_BASIS_LIMIT];
+  level levels[UR_BASIS_LIMIT] = {0};
   for (unsigned k = 0; k < n; k++) {
     zigzag->sums[k][n] = along ? -along[k] / zigzag->height[k] : 0;
     levels[k].stale = n - 1;
