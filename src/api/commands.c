@@ -107,7 +107,7 @@ static const char *const crack_examples[] = {
   "crack java --of 'nextDouble()' --saw '0.7275636800328681 0.6832234717598454'",
   "crack java --saw '12 x nextFloat() > 0.9f' --limit 5 --explain",
   "crack glibc --seeds 2024-02-08T15:38 --of 'rand() % 100' --saw '14 39 52 4'",
-  "crack msvc --live --of 'rand() % 6 + 1'",
+  "crack msvc --live --of 'rand() % 6 + 1' --saw '3 1 4 1 2 2 1 2 3 4'",
   NULL,
 };
 

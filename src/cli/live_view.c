@@ -55,6 +55,13 @@ static void print_likeliest(const ur_node *record) {
     putchar('\n');
 }
 
+// A long state would push the prediction off the screen. Beside a seed it is left out anyway.
+static bool is_readable(const ur_node *solution) {
+  enum { LONGEST_STATE = 200 };
+  return ur_node_get(solution, "seed") ||
+         cli_value_width(ur_node_get(solution, "state")) <= LONGEST_STATE;
+}
+
 static void print_found(const ur_node *record, bool is_locked) {
   bool is_one = cli_number(record, "count") == 1;
   printf("%s%s %s", is_locked ? "Locked on: " : "", cli_text(record, "count"),
@@ -71,7 +78,8 @@ static void print_found(const ur_node *record, bool is_locked) {
   print_more_entries(record);
   const ur_node *solutions = ur_node_get(record, "solutions");
   for (size_t i = 0; is_locked && i < ur_node_count(solutions); i++)
-    cli_print_solution(ur_node_at(solutions, i), true);
+    if (is_readable(ur_node_at(solutions, i)))
+      cli_print_solution(ur_node_at(solutions, i), true);
   if (ur_node_count(ur_node_get(record, "next")))
     cli_print_prediction(ur_node_get(record, "next"));
   else
