@@ -216,6 +216,26 @@ TEST(a_permutation_on_kernels) {
   close_subject(&it);
 }
 
+static bool stop_the_walk(void *context, const ur_work *work) {
+  (void)context;
+  return strcmp(work->task, "walking every state") != 0;
+}
+
+TEST(a_walk_is_cancelled_while_other_workers_are_busy) {
+  test_model model = model_compile("state u32 a; void step() { a = a * 5 + 1; a ^= a >> 13; }");
+  ur_stream *stream;
+  ur_cycle_answer answer;
+  ur_diag diag;
+  assert_ok(ur_stream_new(&stream, &model.machine, model.program->step, &diag), &diag);
+  model.machine.host = &(ur_host){.proceed = stop_the_walk};
+  ur_cycle_question question = {.stream = stream, .machine = &model.machine, .threads = 4};
+  assert_int_equal(ur_find_cycles(&answer, &question, 1, &diag), UR_ERR_CANCELLED);
+  assert_string_equal(diag.message, "interrupted");
+  ur_cycle_answer_release(&answer);
+  ur_stream_free(stream);
+  model_free(&model);
+}
+
 static uint32_t scramble(uint32_t number) {
   uint32_t a = number / LARGE_B, b = number % LARGE_B;
   if (a == 77 && b < 9)
@@ -244,6 +264,7 @@ int main(void) {
       cmocka_unit_test(affine_steps_by_algebra),
       cmocka_unit_test(small_steps_by_walking),
       cmocka_unit_test(a_permutation_on_kernels),
+      cmocka_unit_test(a_walk_is_cancelled_while_other_workers_are_busy),
       cmocka_unit_test(tails_stops_and_short_cycles_on_kernels),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

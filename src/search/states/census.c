@@ -94,7 +94,7 @@ static ur_status drain(walker *w, size_t most) {
   ur_leaper *leaper = w->census->leaper;
   queue *q = &w->striding;
   UR_TRY(finish_stepping(w));
-  while (q->count >= most && !leaper->is_ending) {
+  while (q->count >= most) {
     size_t end = q->count, first = end > UR_LEAP_BATCH ? end - UR_LEAP_BATCH : 0;
     UR_TRY(
         ur_leap_each(w->leaps, leaper, w->number, UR_FULL_STRIDE, q->ranks + first, end - first));

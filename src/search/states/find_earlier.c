@@ -86,10 +86,11 @@ static ur_status sweep_back(retreat *r, ur_u128 steps, ur_diag *diag) {
   unsigned stride = r->leaper.stride;
   uint64_t sweeps = wanted / stride + wanted % stride;
   ur_rank_sweep sweep = {sift, NULL, r, "trying every state", 0, (double)sweeps};
-  for (uint64_t left = wanted; left && r->targets.count; sweep.sweeps_done++) {
+  for (uint64_t left = wanted; left && r->targets.count;) {
     r->size = left >= stride ? UR_FULL_STRIDE : UR_ONE_STEP;
     left -= left >= stride ? stride : 1;
     UR_TRY(sweep_once(r, &sweep, diag));
+    sweep.sweeps_done++;
     if (r->some_leave && steps > 1)
       return UR_NO;
   }
