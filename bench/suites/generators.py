@@ -127,8 +127,9 @@ def need(bench: Bench, generator: Generator, call: str, bits_each: float) -> Opt
 def seed_rate(bench: Bench, generator: Generator, call: str, bits_each: float) -> float:
     """Seeds a second, on a range that grows until it takes long enough to time."""
     seen = plant(bench, generator, call, 0, math.ceil(64 / bits_each))
-    for bits in range(16, 31, 2):
-        arguments = ["crack", generator.model, "-", "--of", call, "--seeds", f"0..{2**bits - 1}"]
+    for bits in range(8, 31, 2):
+        seeds = f"{SEED}..{SEED + 2**bits - 1}"
+        arguments = ["crack", generator.model, "-", "--of", call, "--seeds", seeds]
         side = unroll(bench, [*arguments, "--threads", "1"], seen)
         ask(bench, side)  # Fills the kernel cache.
         answer, cost = ask(bench, side)
