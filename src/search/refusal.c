@@ -58,14 +58,28 @@ static void format_duration(char *out, size_t size, double seconds) {
 static const char *remedy(const ur_space *space, bool has_structure) {
   if (ur_space_is_states(space))
     return has_structure ? "more observations, or ones that tell more each, would shorten it"
-                         : "the step has no structure that a solver can use, unless its arithmetic "
-                           "never overflows: bound the state with `in A..B`, or try --seeds";
+                         : "no solver can use this step with these observations; if its arithmetic "
+                           "never overflows, bound the state with `in A..B`, or try --seeds";
   if (ur_space_advance(space))
     return space->axes.count == 1 ? "a narrower --within would shorten it"
                                   : "a narrower --within, or fewer unknowns, would shorten it";
   return space->axes.count && space->axes.items[0].kind == UR_AXIS_PARAM
              ? "a narrower range, as in --unknown NAME=A..B, would shorten it"
              : "a narrower --seeds would shorten it";
+}
+
+// A lone integer beside `buffer` that may be far larger than an index into it, or NULL.
+static const ur_variable *unbounded_index(const ur_problem *problem, const ur_variable *buffer) {
+  const ur_program *program = problem->start->program;
+  for (uint32_t i = 0; i < program->variable_count; i++) {
+    const ur_variable *variable = program->variables[i];
+    if (variable->storage != UR_STORAGE_STATE || variable->type->cells != 1)
+      continue;
+    const ur_axis *axis = &problem->space->axes.items[variable->address];
+    if (axis->type.kind != UR_FLOAT && ur_axis_last(axis) / 2 > buffer->type->cells)
+      return variable;
+  }
+  return NULL;
 }
 
 ur_status ur_refuse_too_long(const ur_problem *problem, double seconds, bool has_structure,
@@ -76,6 +90,13 @@ ur_status ur_refuse_too_long(const ur_problem *problem, double seconds, bool has
   ur_diag_set(diag, UR_NOWHERE, "this search of %.0f unknown bits would take %s%s",
               ur_space_bits(problem->space), isfinite(seconds) ? "about " : "", duration);
   ur_diag_hint(diag, "%s; --force runs it anyway", remedy(problem->space, has_structure));
+  const ur_variable *buffer = ur_longest_state_array(problem->start->program), *index;
+  if (!has_structure && ur_space_is_states(problem->space) && buffer &&
+      (index = unbounded_index(problem, buffer)))
+    ur_diag_hint(diag,
+                 "if `%s` is a position in `%s`, declare its range, as in `%s in 0..%u`; otherwise "
+                 "try --seeds; --force runs it anyway",
+                 index->name, buffer->name, index->name, buffer->type->cells);
   return UR_ERR_LIMIT;
 }
 

@@ -122,3 +122,14 @@ double ur_space_bits(const ur_space *space) {
     bits += log2((double)ur_axis_last(&space->axes.items[i]) + 1);
   return bits;
 }
+
+const ur_variable *ur_longest_state_array(const ur_program *program) {
+  const ur_variable *longest = NULL;
+  for (uint32_t i = 0; i < program->variable_count; i++) {
+    const ur_variable *variable = program->variables[i];
+    if (variable->storage == UR_STORAGE_STATE && variable->type->kind == UR_TYPE_ARRAY &&
+        (!longest || variable->type->cells > longest->type->cells))
+      longest = variable;
+  }
+  return longest;
+}

@@ -68,6 +68,9 @@ bool ur_space_is_states(const ur_space *space);
 // A candidate that looks random, and is always the same for one `number`.
 void ur_space_sample(ur_value *candidate, const ur_space *space, uint64_t number);
 
+// The state's array with the most cells, or NULL.
+const ur_variable *ur_longest_state_array(const ur_program *program);
+
 // log2 of the number of candidates.
 double ur_space_bits(const ur_space *space);
 

@@ -125,12 +125,36 @@ static bool should_go_on(const gf2 *g, const ur_gf2_walk *walk) {
          miss_chance(g, walk->left_out) > TOLERABLE_MISS;
 }
 
+// How long it takes to try every state, with no equation.
+static double seconds_for_all(const gf2 *g) {
+  size_t unknowns = g->reader.equations.unknowns;
+  return unknowns > MOST_FREEDOM
+             ? INFINITY
+             : ur_coset_seconds((double)g->reader.positions.count, (unsigned)unknowns);
+}
+
+static ur_status try_all(ur_coverage *coverage, gf2 *g, ur_diag *diag) {
+  ur_solution_space space;
+  ur_status status = ur_equations_solve(&space, &g->reader.equations, MOST_FREEDOM, diag);
+  for (uint64_t number = 0; number < g->reader.positions.count && status == UR_OK; number++) {
+    ur_positions_set(g->state, &g->reader.positions, number);
+    status = propose(g, &space, diag);
+  }
+  free(space.vectors.words);
+  snprintf(coverage->detail, sizeof coverage->detail,
+           "the draws can have gone too many ways, so every state was tried");
+  return status;
+}
+
 static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_diag *diag) {
   gf2 *g = work;
   const ur_problem *problem = g->reader.problem;
   g->sink = sink;
   g->solved_down_to = INFINITY;
   double patience = problem->effort == UR_EFFORT_EXHAUSTIVE ? LONGEST_SECONDS : PATIENCE_SECONDS;
+  bool may_try_all = problem->effort != UR_EFFORT_LIKELY && seconds_for_all(g) < patience;
+  if (may_try_all)
+    patience = seconds_for_all(g);
   ur_gf2_walk walk = {&g->reader, problem->entry_count, 2, ur_seconds() + patience,
                       solve,      .context = g};
   double left_out = INFINITY;
@@ -139,6 +163,9 @@ static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_
     left_out = fmin(left_out, walk.left_out); // The deadline may have cut the last pass short.
     walk.least_likelihood /= 16;
   } while (should_go_on(g, &walk));
+  double tolerable = problem->effort == UR_EFFORT_EXHAUSTIVE || !g->found_chance ? 0 : TOLERABLE_MISS;
+  if (may_try_all && left_out > 0 && miss_chance(g, left_out) >= tolerable)
+    return try_all(coverage, g, diag);
   coverage->left_out = left_out > 0;
   coverage->miss_chance = miss_chance(g, left_out);
   snprintf(coverage->detail, sizeof coverage->detail,
@@ -169,6 +196,7 @@ static ur_status take_measure(ur_gf2_walk *walk, const ur_gf2_path *path, ur_dia
   g->freedom = fmax((double)equations->unknowns - (is_large(g) ? rank / share : rank), 0);
   g->likeliest_chance = is_large(g) ? pow(path->chance, 1 / share) : path->chance;
   g->bits = is_large(g) ? path->bits / share : (path->bits + path->bits / share) / 2;
+  g->bits += g->reader.positions.bits_ruled_out;
   return UR_OK;
 }
 
@@ -206,7 +234,8 @@ static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
   if (is_large(g) && walk.most_entries > sampled)
     walk.most_entries = sampled;
   UR_TRY(measure(g, &walk, diag));
-  if (g->freedom == (double)g->reader.equations.unknowns)
+  bool lost_at_once = !g->arrived && walk.furthest == 0 && walk.left_out > 2 * walk.postponed;
+  if (lost_at_once || g->freedom == (double)g->reader.equations.unknowns)
     return UR_ERR_LIMIT;
   if (!problem->is_literal)
     UR_TRY(ur_positions_merge(&g->reader.positions, problem, diag));

@@ -1,8 +1,10 @@
 #include "solve/gf2/positions.h"
 
+#include <math.h>
+
 #include "term/trace.h"
 
-enum { MOST_VALUES = 4096, MOST_CELLS = 16, MOST_SETTINGS_BITS = 16, TERM_LIMIT = 1 << 16 };
+enum { MOST_VALUES = 4096, MOST_CELLS = 16, MOST_SETTINGS_BITS = 16 };
 
 bool ur_positions_has(const ur_positions *positions, uint32_t address) {
   for (size_t i = 0; i < positions->space.axes.count; i++)
@@ -26,8 +28,10 @@ static ur_status list_small_cells(ur_positions *out, const ur_problem *problem, 
       continue;
     for (uint32_t cell = 0; cell < variable->type->cells && out->space.axes.count < MOST_CELLS;
          cell++) {
-      const ur_axis *axis = &problem->space->axes.items[variable->address + cell];
-      if (ur_axis_last(axis) < MOST_VALUES && !UR_LIST_PUSH(&out->space.axes, *axis))
+      ur_axis axis = problem->space->axes.items[variable->address + cell];
+      if (variable->type->cells == 1)
+        UR_TRY(ur_narrow_index(&axis, problem, diag));
+      if (ur_axis_last(&axis) < MOST_VALUES && !UR_LIST_PUSH(&out->space.axes, axis))
         return ur_fail_memory(diag);
     }
   }
@@ -64,7 +68,7 @@ static ur_status keep_independent(ur_positions *out, const ur_problem *problem, 
   ur_graph graph;
   ur_tracer tracer;
   UR_TRY(ur_graph_init(&graph, diag));
-  graph.limit = TERM_LIMIT;
+  graph.limit = UR_POSITION_TERM_LIMIT;
   ur_status status =
       ur_tracer_init(&tracer, &graph, problem->start->program, problem->start->cells, diag);
   tracer.choose = avoid;
@@ -84,8 +88,12 @@ ur_status ur_positions_find(ur_positions *out, const ur_problem *problem, ur_dia
   if (out->space.axes.count == problem->space->axes.count ||
       ur_space_bits(&out->space) > MOST_SETTINGS_BITS)
     out->space.axes.count = 0;
-  for (size_t i = 0; i < out->space.axes.count; i++)
-    out->count *= (uint64_t)ur_axis_last(&out->space.axes.items[i]) + 1;
+  for (size_t i = 0; i < out->space.axes.count; i++) {
+    const ur_axis *axis = &out->space.axes.items[i];
+    double declared = (double)ur_axis_last(&problem->space->axes.items[axis->address]) + 1;
+    out->count *= (uint64_t)ur_axis_last(axis) + 1;
+    out->bits_ruled_out += log2(declared / ((double)ur_axis_last(axis) + 1));
+  }
   return UR_OK;
 }
 
