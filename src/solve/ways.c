@@ -11,7 +11,7 @@ static const double UNREMARKABLE = 0.9;
 typedef struct route {
   const struct route *earlier;
   uint32_t length;
-  bool takes;
+  bool takes, in_loop; // The side of this fork; whether any fork so far decided a loop's turn.
   ur_term holds;
   double own_chance, chance; // Of this decision; of all of them.
 } route;
@@ -57,9 +57,11 @@ static void weigh_sides(double chances[2], finder *f, const ur_term sides[2]) {
     chances[0] = chances[1] = 0.5;
 }
 
-static const route *extend(finder *f, bool takes, ur_term holds, double chance) {
+static const route *extend(finder *f, const ur_fork *fork, bool takes, ur_term holds,
+                           double chance) {
   const route *earlier = f->taken;
-  route step = {earlier, earlier->length + 1, takes, holds, chance, earlier->chance * chance};
+  route step = {earlier, earlier->length + 1,     takes, earlier->in_loop || fork->repeats, holds,
+                chance,  earlier->chance * chance};
   const route *longer = ur_arena_copy(&f->ways->arena, &step, sizeof step);
   if (!longer)
     f->status = UR_ERR_MEMORY;
@@ -79,9 +81,9 @@ static ur_fork_choice choose(void *context, const ur_fork *fork) {
   bool gone_far = fork->repeats && (fork->turn >= MOST_TURNS || f->taken->chance < NEGLIGIBLE);
   bool takes = chances[1] > chances[0] && !gone_far && f->status == UR_OK;
   if (chances[!takes] > 0 &&
-      !UR_LIST_PUSH(&f->open, extend(f, !takes, sides[!takes], chances[!takes])))
+      !UR_LIST_PUSH(&f->open, extend(f, fork, !takes, sides[!takes], chances[!takes])))
     f->status = UR_ERR_MEMORY;
-  f->taken = extend(f, takes, sides[takes], chances[takes]);
+  f->taken = extend(f, fork, takes, sides[takes], chances[takes]);
   return takes ? UR_FORK_TAKE : UR_FORK_AVOID;
 }
 
@@ -139,8 +141,11 @@ static const route *take_open_route(finder *f) {
   for (size_t i = 1; i < f->open.count; i++)
     if (f->open.items[i]->chance > f->open.items[best]->chance)
       best = i;
-  double yardstick = f->fitting > 0 ? f->fitting : 0x1p-16;
-  if (f->open.count == 0 || f->open.items[best]->chance < NEGLIGIBLE * yardstick)
+  if (f->open.count == 0)
+    return NULL;
+  // Until something fits, only a loop is given up: `a && b && c` fits on its rarest route alone.
+  double yardstick = f->fitting > 0 ? f->fitting : f->open.items[best]->in_loop ? 0x1p-16 : 0;
+  if (f->open.items[best]->chance < NEGLIGIBLE * yardstick)
     return NULL;
   const route *likeliest = f->open.items[best];
   f->open.items[best] = f->open.items[--f->open.count];

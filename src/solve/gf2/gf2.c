@@ -163,7 +163,8 @@ static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_
     left_out = fmin(left_out, walk.left_out); // The deadline may have cut the last pass short.
     walk.least_likelihood /= 16;
   } while (should_go_on(g, &walk));
-  double tolerable = problem->effort == UR_EFFORT_EXHAUSTIVE || !g->found_chance ? 0 : TOLERABLE_MISS;
+  double tolerable =
+      problem->effort == UR_EFFORT_EXHAUSTIVE || !g->found_chance ? 0 : TOLERABLE_MISS;
   if (may_try_all && left_out > 0 && miss_chance(g, left_out) >= tolerable)
     return try_all(coverage, g, diag);
   coverage->left_out = left_out > 0;
