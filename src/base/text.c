@@ -143,7 +143,15 @@ static const char *plain_form(uint32_t code) {
   return NULL;
 }
 
-static void add_utf8(ur_buf *out, uint32_t code) {
+uint32_t ur_utf8_next(const char **text) {
+  const uint8_t *start = (const uint8_t *)*text;
+  input in = {.at = start, .end = start + strnlen(*text, 4)};
+  uint32_t code = next_utf8(&in);
+  *text += code > 0x10ffff ? 1 : in.at - start;
+  return code;
+}
+
+void ur_utf8_add(ur_buf *out, uint32_t code) {
   static const unsigned char leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
   unsigned char bytes[4];
   size_t size = 1U + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
@@ -169,7 +177,7 @@ static void add_character(ur_buf *out, uint32_t code, quoting *quotes) {
   if (plain)
     ur_buf_puts(out, plain);
   else
-    add_utf8(out, code);
+    ur_utf8_add(out, code);
   if (plain && !plain[0])
     return;
   if (code == '\n')
