@@ -60,6 +60,12 @@ def below_five(s):
             yield value & 7
 
 
+def quadratic(s):
+    while True:
+        s = (s * s * 6 + s * 3 + 1) % 2**18
+        yield s >> 2
+
+
 def first(count, values):
     return [next(values) for _ in range(count)]
 
@@ -106,6 +112,16 @@ class ManyWays(CliTest):
     def test_a_long_chain_of_conditions(self):
         seen = first(8, xorshift(176451))
         self.check_states(xorshift, seen, "find", " && ".join(f"next() == {v}" for v in seen))
+
+    def test_chains_of_rare_conditions_without_structure(self):
+        model = "state u32 s : 18; int next() { s = s * s * 6 + s * 3 + 1; return s >> 2; }"
+        self.write("model.roll", model)
+        for count in (4, 30):
+            seen = first(count, quadratic(99999))
+            condition = " && ".join(f"next() == {value}" for value in seen)
+            answer = self.answer("find", "model.roll", condition, "--all-states")
+            fitting = [s for s in range(2**18) if all(a == b for a, b in zip(seen, quadratic(s)))]
+            self.assertEqual([found["state"]["s"] for found in answer["solutions"]], fitting)
 
     def test_common_retries_in_a_small_state(self):
         seen = first(24, below_five(70796))

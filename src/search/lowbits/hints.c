@@ -139,12 +139,21 @@ static ur_status add_fact(finder *f, const ur_fact *fact) {
   return add_hint(f, fact_as_term(f->graph, fact), fmax(bits, 0));
 }
 
+static double chance_of(const ur_escape *escapes, size_t count) {
+  double chance = 0;
+  for (size_t i = 0; i < count; i++)
+    chance += escapes[i].chance;
+  return chance;
+}
+
 static ur_status add_need(finder *f, ur_need need) {
   ur_facts facts = {0};
   f->escapes = need.escapes;
   ur_status status = ur_facts_require(&facts, f->graph, need.holds, (ur_stop){0}, f->diag);
+  // If only an escape can fit, it is not rare among the solutions, and must not be assumed away.
+  bool must_escape = !f->needs.followed && chance_of(f->needs.escapes.items, need.escapes) > 0;
   if (status == UR_OK && facts.impossible)
-    status = add_hint(f, UR_FALSE, 1);
+    status = must_escape ? UR_ERR_LIMIT : add_hint(f, UR_FALSE, 1);
   for (size_t i = 0;
        i < facts.list.count && !facts.impossible && (status == UR_OK || status == UR_NO); i++)
     status = add_fact(f, &facts.list.items[i]);
@@ -152,13 +161,6 @@ static ur_status add_need(finder *f, ur_need need) {
     status = add_hint(f, need.holds, 0);
   ur_facts_release(&facts);
   return status == UR_NO ? UR_OK : status;
-}
-
-static double chance_of(const ur_escape *escapes, size_t count) {
-  double chance = 0;
-  for (size_t i = 0; i < count; i++)
-    chance += escapes[i].chance;
-  return chance;
 }
 
 double ur_hints_miss_chance(const ur_hints *hints, size_t count) {

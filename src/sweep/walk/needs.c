@@ -128,17 +128,23 @@ static ur_status trace_past_fatal_forks(ur_term *fits, attempt *a, const ur_entr
   UR_TRY(trace_entry(fits, a, entry));
   if (!a->forks || entry->kind != UR_ENTRY_SEEN)
     return UR_OK;
-  size_t forks = a->forks < MOST_TRIED_FORKS ? a->forks : MOST_TRIED_FORKS;
-  for (size_t fork = 0; fork < forks && a->needs->trials < MOST_TRIALS; fork++) {
+  size_t forks = a->forks;
+  for (size_t fork = 0; fork < forks && fork < MOST_TRIED_FORKS && a->needs->trials < MOST_TRIALS;
+       fork++) {
     bool fatal;
     UR_TRY(is_fatal(&fatal, a, entry, fork, UR_FORK_AVOID));
-    if (fatal) {
-      a->forced[fork] = UR_FORK_TAKE;
-      continue;
+    ur_fork_choice needed = UR_FORK_TAKE;
+    if (!fatal) {
+      UR_TRY(is_fatal(&fatal, a, entry, fork, UR_FORK_TAKE));
+      needed = UR_FORK_AVOID;
     }
-    UR_TRY(is_fatal(&fatal, a, entry, fork, UR_FORK_TAKE));
     if (fatal)
-      a->forced[fork] = UR_FORK_AVOID;
+      a->forced[fork] = needed;
+    // A rare side was not traced before, and may hold more forks.
+    if (fatal && fork + 1 == forks) {
+      UR_TRY(trace_entry(fits, a, entry));
+      forks = a->forks;
+    }
   }
   return trace_entry(fits, a, entry);
 }
