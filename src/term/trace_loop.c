@@ -176,6 +176,33 @@ static ur_fork_choice after_fork(ur_tracer *tracer, const ur_stmt *loop, bool dr
   return UR_FORK_KEEP_LOOP;
 }
 
+static bool has_conjunct(const ur_graph *graph, ur_term all, ur_term part, unsigned depth) {
+  const ur_node *node = ur_node_of(graph, all);
+  return all == part || (depth && node->kind == UR_TERM_OP && node->op == UR_OP_AND &&
+                         (has_conjunct(graph, node->a, part, depth - 1) ||
+                          has_conjunct(graph, node->b, part, depth - 1)));
+}
+
+// Assumes another turn, and decides the choices that follow from it. So the counter in
+// `while (bad && ++tries < 20)` stays a constant, and ends the loop.
+static void take_turn(ur_tracer *tracer) {
+  enum { DEPTH = 4 };
+  ur_trace_memory *m = tracer->memory;
+  ur_graph *graph = tracer->graph;
+  ur_term guard = ur_paths_guard(tracer);
+  for (size_t i = 0; i < m->undo.count; i++) {
+    ur_term *term = &m->cells.items[m->undo.items[i].address].term;
+    while (ur_node_of(graph, *term)->kind == UR_TERM_CHOICE) {
+      ur_node node = *ur_node_of(graph, *term);
+      bool holds = has_conjunct(graph, guard, node.a, DEPTH);
+      if (!holds && !has_conjunct(graph, guard, ur_term_not(graph, node.a), DEPTH))
+        break;
+      *term = holds ? node.b : node.c;
+    }
+  }
+  ur_paths_settle(tracer);
+}
+
 // False if it gave up with the loop still turning.
 static bool unroll(ur_tracer *tracer, const ur_stmt *loop) {
   ur_trace_memory *m = tracer->memory;
@@ -190,7 +217,7 @@ static bool unroll(ur_tracer *tracer, const ur_stmt *loop) {
     switch (after_fork(tracer, loop, m->state_writes != state_writes, forks++)) {
     case UR_FORK_MERGE: break;
     case UR_FORK_KEEP_LOOP: return false;
-    case UR_FORK_TAKE: ur_paths_settle(tracer); break;
+    case UR_FORK_TAKE: take_turn(tracer); break;
     case UR_FORK_AVOID: m->flow = UR_FLOW_ENDED; return true;
     }
   }
