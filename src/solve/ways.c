@@ -1,9 +1,13 @@
 #include "solve/ways.h"
 
+#include "base/workers.h"
+
 enum { MOST_TRACES = 128, MOST_TURNS = 1000 };
 
 // A route this much rarer than the ones that fit is left unfollowed.
 static const double NEGLIGIBLE = 0x1p-44;
+// An entry that takes longer than this counts as one that cannot be traced.
+static const double LONGEST_SECONDS = 2;
 // A side likelier than this says too little to be worth a fact on an unfollowed route.
 static const double UNREMARKABLE = 0.9;
 
@@ -25,6 +29,7 @@ typedef struct {
   const route *taken;
   double traced, fitting; // Chances of the routes traced, and of those that can fit.
   ur_status status;
+  double deadline;
 } finder;
 
 ur_term ur_entry_condition(ur_graph *graph, const ur_entry *entry, ur_term value) {
@@ -90,6 +95,8 @@ static ur_fork_choice choose(void *context, const ur_fork *fork) {
 // Adds the way unless its facts contradict each other. With no `after`, `share` is the caller's.
 static ur_status add_way(finder *f, ur_way way, const route *path, ur_term outcome, ur_diag *diag) {
   const ur_graph *graph = f->tracer->graph;
+  if (ur_seconds() > f->deadline)
+    return UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE, "this entry has too many ways to come about");
   ur_status status = ur_graph_check(graph, diag);
   if (status == UR_OK)
     status = ur_facts_require(&way.facts, graph, outcome, f->stop, diag);
@@ -191,7 +198,8 @@ static ur_status find_all(finder *f, const ur_term *before, const ur_entry *entr
 ur_status ur_ways_find(ur_ways *out, ur_tracer *tracer, const ur_term *before,
                        const ur_entry *entry, ur_stop stop, ur_diag *diag) {
   *out = (ur_ways){0};
-  finder f = {.ways = out, .tracer = tracer, .stop = stop};
+  finder f = {
+      .ways = out, .tracer = tracer, .stop = stop, .deadline = ur_seconds() + LONGEST_SECONDS};
   tracer->choose = choose;
   tracer->context = &f;
   ur_status status = find_all(&f, before, entry, diag);
