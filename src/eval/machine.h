@@ -11,6 +11,9 @@
 typedef struct {
   const ur_i128 *values;
   size_t count, used;
+  // When not NULL, it stands in for the list: gives which of a draw's values, from 0 to `last`.
+  ur_u128 (*pick)(void *context, ur_u128 last);
+  void *context;
 } ur_script;
 
 // One thread at a time; any number of machines may share a program.

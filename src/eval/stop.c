@@ -125,6 +125,10 @@ ur_value ur_run_draw(ur_run *run, const char *name, ur_scalar type, ur_value low
     }
     return 0;
   }
+  if (script->pick) {
+    ur_u128 first = ur_key(type, low);
+    return ur_from_key(type, first + script->pick(script->context, ur_key(type, high) - first));
+  }
   if (script->used == script->count) {
     if (stop(run, UR_ERR_INPUT, at)) {
       ur_diag_set(run->diag, at, "the scripted draws ran out after %zu", script->count);

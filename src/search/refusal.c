@@ -43,16 +43,20 @@ ur_status ur_refuse_too_wide(const ur_problem *problem, ur_diag *diag) {
   return UR_ERR_LIMIT;
 }
 
-static void format_duration(char *out, size_t size, double seconds) {
+ur_duration ur_duration_of(double seconds) {
   static const struct {
     char name[8];
     double seconds;
-  } units[] = {{"years", 365.25 * 86400}, {"days", 86400}, {"hours", 3600}, {"minutes", 60}};
+  } units[] = {{"years", 365.25 * 86400}, {"days", 86400}, {"hours", 3600}, {"minutes", 60},
+               {"seconds", 1}};
   size_t unit = 0;
   while (unit + 1 < UR_COUNT_OF(units) && seconds < 2 * units[unit].seconds)
     unit++;
   double amount = seconds / units[unit].seconds;
-  snprintf(out, size, amount < 1e6 ? "%.0f %s" : "%.0e %s", amount, units[unit].name);
+  ur_duration out;
+  snprintf(out.text, sizeof out.text, amount < 1e6 ? "%.0f %s" : "%.0e %s", amount,
+           units[unit].name);
+  return out;
 }
 
 static const char *remedy(const ur_space *space, bool has_structure) {
@@ -86,7 +90,7 @@ ur_status ur_refuse_too_long(const ur_problem *problem, double seconds, bool has
                              ur_diag *diag) {
   char duration[48] = "longer than can be reckoned";
   if (isfinite(seconds))
-    format_duration(duration, sizeof duration, seconds);
+    snprintf(duration, sizeof duration, "%s", ur_duration_of(seconds).text);
   ur_diag_set(diag, UR_NOWHERE, "this search of %.0f unknown bits would take %s%s",
               ur_space_bits(problem->space), isfinite(seconds) ? "about " : "", duration);
   ur_diag_hint(diag, "%s; --force runs it anyway", remedy(problem->space, has_structure));

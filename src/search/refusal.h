@@ -4,6 +4,12 @@
 
 #include "search/doubts.h"
 
+// A finite time, as people say it: "3 days".
+typedef struct {
+  char text[32];
+} ur_duration;
+ur_duration ur_duration_of(double seconds);
+
 // Each sets the diagnostic, and gives the status that the search ends with.
 
 ur_status ur_refuse_too_few(const ur_problem *problem, double bits_observed, ur_diag *diag);

@@ -74,7 +74,7 @@ TEST(a_script_stands_in_for_draws) {
                                    "u8 die(int sides) draws 1..sides { return ++s; }\n");
   expect_stop(&model, "uniform(1, 6)", UR_ERR_INPUT, "ideal draw");
   const ur_i128 values[] = {6, -2, 7, 257, 3};
-  ur_script script = {values, UR_COUNT_OF(values), 0};
+  ur_script script = {.values = values, .count = UR_COUNT_OF(values)};
   model.machine.script = &script;
   assert_int_equal(model_integer(&model, "die(6) * 100 + uniform(-2, 2) + s"), 598);
   expect_stop(&model, "die(6)", UR_ERR_INPUT, "draw 3 is 7, but this call of die draws 1..6");
