@@ -188,6 +188,14 @@ void ur_paths_break(ur_tracer *tracer, uint32_t depth) {
       ur_term_and(tracer->graph, target->condition, ur_term_not(tracer->graph, selector));
 }
 
+void ur_paths_drop_exits(ur_tracer *tracer, size_t count) {
+  ur_trace_memory *m = tracer->memory;
+  while (m->exits.count > count) {
+    const ur_exit *exit = &m->exits.items[--m->exits.count];
+    m->scopes.items[exit->depth].condition = exit->condition_before;
+  }
+}
+
 static void resume(ur_tracer *tracer, const ur_exit *exit) {
   ur_trace_memory *m = tracer->memory;
   ur_paths_undo(tracer);

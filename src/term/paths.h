@@ -91,6 +91,8 @@ uint64_t ur_paths_unlike_draws(ur_tracer *tracer);
 bool ur_paths_enter(ur_tracer *tracer, const ur_stmt *stmt, ur_term condition);
 // Sends the present path to the end of the scope at `depth`.
 void ur_paths_break(ur_tracer *tracer, uint32_t depth);
+// Forgets the exits from `count` on, and what they added to their scopes' conditions.
+void ur_paths_drop_exits(ur_tracer *tracer, size_t count);
 // Joins the paths that wait at the end of the innermost scope, which `at` names, to the present
 // one.
 void ur_paths_join(ur_tracer *tracer, ur_span at);

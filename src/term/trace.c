@@ -9,6 +9,7 @@ static ur_term statements_side(ur_tracer *tracer, const void *list) {
 
 static void trace_if(ur_tracer *tracer, const ur_stmt *stmt) {
   ur_term condition = ur_trace_expr(tracer, stmt->expr);
+  UR_NOTE(tracer, UR_EVENT_BRANCH, .stmt = stmt, .a = condition);
   if (tracer->memory->flow == UR_FLOW_ON)
     ur_paths_branch(tracer, condition, stmt->span, statements_side, stmt->body, stmt->otherwise);
 }
@@ -23,7 +24,9 @@ static void clear(ur_tracer *tracer, const ur_variable *variable, ur_span at) {
 static void trace_scope(ur_tracer *tracer, const ur_stmt *stmt) {
   if (!ur_paths_enter(tracer, stmt, UR_TRUE))
     return;
-  if (stmt->kind == UR_STMT_LOOP)
+  if (stmt->kind == UR_STMT_LOOP && tracer->watch)
+    ur_trace_watched_loop(tracer, stmt);
+  else if (stmt->kind == UR_STMT_LOOP)
     ur_trace_loop(tracer, stmt);
   else
     ur_trace_statements(tracer, stmt->body);

@@ -3,7 +3,7 @@
 #define UR_TERM_TRACE_H
 
 #include "lang/program.h"
-#include "term/term.h"
+#include "term/watch.h"
 
 // A place where runs part that take different numbers of draws. Merging them is always right, but
 // hides which step of the generator a later draw comes from.
@@ -36,6 +36,7 @@ typedef struct {
   // UR_NO_TERM, unless the caller sets it to a u32. Each kept loop then adds a RESULT that counts
   // its turns, with those of the kept loops in it.
   ur_term turns;
+  ur_watch *watch; // NULL, unless the caller sets it. `choose` must then be NULL.
   struct ur_trace_memory *memory;
 } ur_tracer;
 

@@ -97,6 +97,7 @@ static ur_term element_address(ur_tracer *tracer, const ur_expr *expr) {
   ur_graph *graph = tracer->graph;
   ur_term base = ur_trace_expr(tracer, expr->a);
   ur_term index = ur_trace_expr(tracer, expr->b);
+  UR_NOTE(tracer, UR_EVENT_INDEX, .expr = expr, .a = index, .b = length_of(tracer, expr->a));
   // At this width, a negative index turns into one that is too large.
   unsigned bits = expr->b->type->scalar.bits;
   ur_scalar wide = UR_UINT_TYPE(bits < 32 ? 32 : bits);
@@ -158,6 +159,8 @@ static ur_term assign(ur_tracer *tracer, const ur_expr *expr) {
 static ur_term operate(ur_tracer *tracer, const ur_expr *expr) {
   ur_term a = ur_trace_expr(tracer, expr->a);
   ur_term b = expr->b ? ur_trace_expr(tracer, expr->b) : UR_NO_TERM;
+  UR_NOTE(tracer, UR_EVENT_OP, .expr = expr, .a = a, .b = b,
+          .value = ur_term_op(tracer->graph, expr->op, expr->type->scalar, a, b));
   if ((expr->op == UR_OP_DIV || expr->op == UR_OP_REM) && expr->type->scalar.kind != UR_FLOAT)
     ur_paths_stop(tracer, ur_term_with(tracer->graph, UR_OP_EQ, b, 0));
   return ur_term_op(tracer->graph, expr->op, expr->type->scalar, a, b);
@@ -194,7 +197,8 @@ __attribute__((noinline)) static ur_term call(ur_tracer *tracer, const ur_expr *
     arguments[i] = ur_trace_expr(tracer, expr->arguments[i]);
   for (uint32_t i = 0; i < function->argument_count; i++)
     pass_argument(tracer, function->arguments[i], expr->arguments[i], arguments[i]);
-  ur_term result = ur_trace_body(tracer, function);
+  ur_term result =
+      tracer->watch ? ur_trace_watched_call(tracer, expr) : ur_trace_body(tracer, function);
   if (function->type->kind != UR_TYPE_STRUCT)
     return result;
   ur_term temporary = address_term(tracer, expr->variable->address);
@@ -208,6 +212,7 @@ static ur_term expr_side(ur_tracer *tracer, const void *expr) {
 
 static ur_term choose(ur_tracer *tracer, const ur_expr *expr) {
   ur_term condition = ur_trace_expr(tracer, expr->a);
+  UR_NOTE(tracer, UR_EVENT_BRANCH, .expr = expr, .a = condition);
   if (tracer->memory->flow != UR_FLOW_ON)
     condition = UR_TRUE;
   return ur_paths_branch(tracer, condition, expr->span, expr_side, expr->b, expr->c);
@@ -221,6 +226,18 @@ static ur_term refuse_uniform(ur_tracer *tracer, const ur_expr *expr) {
     ur_trace_fail(tracer, UR_ERR_INPUT);
   }
   return ur_term_constant(tracer->graph, expr->type->scalar, 0);
+}
+
+static ur_term draw_uniform(ur_tracer *tracer, const ur_expr *expr) {
+  ur_term low = ur_trace_expr(tracer, expr->a);
+  return ur_trace_draw(tracer, expr, low, ur_trace_expr(tracer, expr->b));
+}
+
+static ur_term check(ur_tracer *tracer, const ur_expr *expr) {
+  ur_term claim = ur_trace_expr(tracer, expr->a);
+  UR_NOTE(tracer, UR_EVENT_ASSERT, .expr = expr, .a = claim);
+  ur_paths_stop(tracer, ur_term_not(tracer->graph, claim));
+  return UR_NO_TERM;
 }
 
 static ur_term value_of(ur_tracer *tracer, const ur_expr *expr) {
@@ -239,10 +256,9 @@ static ur_term value_of(ur_tracer *tracer, const ur_expr *expr) {
   case UR_EXPR_ASSIGN: return assign(tracer, expr);
   case UR_EXPR_OLD: return tracer->memory->old;
   case UR_EXPR_CALL: return call(tracer, expr);
-  case UR_EXPR_ASSERT:
-    ur_paths_stop(tracer, ur_term_not(graph, ur_trace_expr(tracer, expr->a)));
-    return UR_NO_TERM;
-  case UR_EXPR_UNIFORM: return refuse_uniform(tracer, expr);
+  case UR_EXPR_ASSERT: return check(tracer, expr);
+  case UR_EXPR_UNIFORM:
+    return tracer->watch ? draw_uniform(tracer, expr) : refuse_uniform(tracer, expr);
   }
   return UR_NO_TERM;
 }

@@ -224,15 +224,8 @@ static bool unroll(ur_tracer *tracer, const ur_stmt *loop) {
   return false;
 }
 
-// Forgets the exits from `count` on, and what they added to their scopes' conditions.
-static void drop_exits(ur_trace_memory *m, size_t count) {
-  while (m->exits.count > count) {
-    const ur_exit *exit = &m->exits.items[--m->exits.count];
-    m->scopes.items[exit->depth].condition = exit->condition_before;
-  }
-}
-
-static bool is_known(const ur_trace_memory *m, const ur_stmt *loop) {
+bool ur_trace_knows_loop(const ur_tracer *tracer, const ur_stmt *loop) {
+  const ur_trace_memory *m = tracer->memory;
   for (size_t i = 0; i < m->known_loops.count; i++)
     if (m->known_loops.items[i] == loop)
       return true;
@@ -246,12 +239,12 @@ void ur_trace_loop(ur_tracer *tracer, const ur_stmt *loop) {
   ur_term turns = tracer->turns;
   size_t exits = m->exits.count;
   uint64_t settlements = m->settlements;
-  if (!is_known(m, loop) && unroll(tracer, loop))
+  if (!ur_trace_knows_loop(tracer, loop) && unroll(tracer, loop))
     return;
   // The unrolled turns are thrown away, unless assumptions rest on them.
   if (m->settlements == settlements) {
     ur_paths_undo(tracer);
-    drop_exits(m, exits);
+    ur_paths_drop_exits(tracer, exits);
     m->path = path;
     tracer->stopped = stopped;
     tracer->turns = turns;
