@@ -55,7 +55,7 @@ target_link_libraries(predict PRIVATE libunroll)
 
 # A library that is slow to load and seldom needed is opened by its soname, UR_NAME_SONAME.
 function(open_when_needed name header library)
-  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+  find_path(${name}_INCLUDE_DIR ${header} ${ARGN} REQUIRED)
   find_library(${name}_LIBRARY ${library} REQUIRED)
   get_filename_component(file "${${name}_LIBRARY}" REALPATH)
   get_filename_component(file "${file}" NAME)
@@ -65,6 +65,14 @@ function(open_when_needed name header library)
 endfunction()
 open_when_needed(FLINT flint/fmpz_lll.h flint)
 open_when_needed(M4RI m4ri/m4ri.h m4ri)
+open_when_needed(PNG png.h png)
+open_when_needed(FREETYPE ft2build.h freetype PATH_SUFFIXES freetype2)
+
+# The text of a PNG is drawn in the system's DejaVu Sans.
+find_path(UNROLL_FONT_FOLDER DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/fonts
+          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF REQUIRED)
+set_source_files_properties(src/chart/font.c PROPERTIES
+                            COMPILE_DEFINITIONS UR_FONT_FOLDER="${UNROLL_FONT_FOLDER}")
 
 if(UNROLL_TESTS)
   enable_testing()

@@ -14,6 +14,9 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endforeach()
 
+find_library(EXPAT expat REQUIRED)
+target_link_libraries(test_pictures PRIVATE ${PNG_LIBRARY} ${EXPAT})
+
 # Each cli/test_NAME.py tests the built programs from outside, as cli_NAME.
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)

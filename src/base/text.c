@@ -144,10 +144,10 @@ static const char *plain_form(uint32_t code) {
 }
 
 uint32_t ur_utf8_next(const char **text) {
-  const uint8_t *start = (const uint8_t *)*text;
+  const unsigned char *start = (const unsigned char *)*text;
   input in = {.at = start, .end = start + strnlen(*text, 4)};
   uint32_t code = next_utf8(&in);
-  *text += code > 0x10ffff ? 1 : in.at - start;
+  *text += code == NO_CHARACTER ? 1 : in.at - start;
   return code;
 }
 

@@ -32,4 +32,7 @@ typedef struct {
 ur_status ur_bar_chart_render(ur_buf *out, const ur_bar_chart *chart, ur_picture_format format,
                               ur_diag *diag);
 
+// The same chart on a zeroed canvas, which the caller frees. The chart must be as described above.
+void ur_bar_chart_draw(ur_canvas *canvas, const ur_bar_chart *chart);
+
 #endif

@@ -24,12 +24,12 @@ typedef struct {
   double dash; // The length of each dash and each gap; 0 for a solid line.
 } ur_pen;
 
-typedef enum { UR_ALIGN_START, UR_ALIGN_MIDDLE, UR_ALIGN_END } ur_align;
+typedef enum { UR_ALIGN_START, UR_ALIGN_MIDDLE, UR_ALIGN_END } ur_anchor;
 
 typedef struct {
   double size;
   ur_colour colour;
-  ur_align align;
+  ur_anchor align;
   bool is_bold;
   bool is_upward; // Turned to read from bottom to top.
   double room;    // Longer text is cut short with "…"; 0 for no limit.

@@ -17,8 +17,11 @@ static double width_in_ems(uint32_t code) {
   static const struct {
     const char *letters;
     double width;
-  } classes[] = {{" ijlIJ.,:;'|/\\", 0.34}, {"frt()[]-!", 0.42}, {"csz_*\"?", 0.56},
-                 {"mMW%@", 1},              {"w#+<=>^~&", 0.84}};
+  } classes[] = {{" ijlIJ.,:;'|/\\", 0.34},
+                 {"frt()[]-!", 0.42},
+                 {"csz_*\"?", 0.56},
+                 {"mMW%@", 1},
+                 {"w#+<=>^~&", 0.84}};
   if (code > '~')
     return 1.05;
   for (size_t i = 0; i < UR_COUNT_OF(classes); i++)
@@ -28,7 +31,7 @@ static double width_in_ems(uint32_t code) {
 }
 
 static double width_of(uint32_t code, ur_lettering lettering) {
-  return (width_in_ems(code) + (lettering.is_bold ? 0.09 : 0)) * lettering.size;
+  return (width_in_ems(code) + (lettering.is_bold ? 0.105 : 0)) * lettering.size;
 }
 
 double ur_letters_width(const char *text, ur_lettering lettering) {

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "chart/png_file.h"
 #include "chart/svg.h"
 
 bool ur_picture_format_of(ur_picture_format *out, const char *path) {
@@ -18,7 +19,8 @@ ur_status ur_picture_render(ur_buf *out, const ur_canvas *canvas, ur_picture_for
   if (canvas->failed || canvas->texts.failed)
     return ur_fail_memory(diag);
   if (format == UR_PICTURE_PNG)
-    return UR_FAIL(diag, UR_ERR_INPUT, UR_NOWHERE, "only .svg pictures can be written");
-  ur_svg_render(out, canvas);
+    UR_TRY(ur_png_render(out, canvas, diag));
+  else
+    ur_svg_render(out, canvas);
   return out->failed ? ur_fail_memory(diag) : UR_OK;
 }
