@@ -51,17 +51,19 @@ static ur_colour mean_colour(size_t series) {
 static double draw_heading(const drawing *d) {
   const ur_bar_chart *chart = d->chart;
   double y = MARGIN - 8, room = WIDTH - 2 * MARGIN;
+  ur_lettering title = {19, UR_INK, .is_bold = true, .room = room};
+  ur_lettering subtitle = {13, UR_SOFT_INK, .room = room};
   y += chart->title ? 22 : 0;
   ur_canvas_text(d->canvas, (ur_xy){MARGIN, y}, chart->title,
-                 (ur_lettering){19, UR_INK, .is_bold = true, .room = room});
+                 ur_letters_shrink(chart->title, title, 13));
   y += chart->subtitle ? 23 : 0;
   ur_canvas_text(d->canvas, (ur_xy){MARGIN, y}, chart->subtitle,
-                 (ur_lettering){13, UR_SOFT_INK, .room = room});
+                 ur_letters_shrink(chart->subtitle, subtitle, 10));
   ur_legend legend = {.area = {MARGIN, y + 6, room, 0}};
-  for (size_t s = 0; s < chart->series_count; s++) {
-    ur_legend_add(d->canvas, &legend, UR_KEY_SQUARE, ur_category_colour(s), chart->series[s].name);
-    ur_legend_add(d->canvas, &legend, UR_KEY_DASHES, mean_colour(s), chart->series[s].mean_label);
-  }
+  for (size_t s = 0; s < chart->series_count; s++)
+    ur_legend_add(d->canvas, &legend,
+                  (ur_legend_entry){chart->series[s].name, chart->series[s].mean_label,
+                                    ur_category_colour(s), mean_colour(s)});
   return legend.area.y + legend.area.height;
 }
 
@@ -159,10 +161,12 @@ static void draw_means(const drawing *d) {
 static ur_tick_label spell_height(const drawing *d, double height) {
   if (!d->chart->as_percent)
     return ur_tick_spell(height, height == floor(height) ? 1 : height / 100, "");
-  if (height > 0 && height < 0.001)
-    return (ur_tick_label){"<0.1%"};
-  if (height > 0.999 && height < 1)
-    return (ur_tick_label){">99.9%"};
+  double margin = fmin(height, 1 - height);
+  if (margin > 0 && margin < 0.001) {
+    if (margin >= 1e-6 && d->bar_count <= 8) // Few bars leave room for more digits.
+      return ur_tick_spell(height * 100, margin * 10, "%");
+    return height < 0.5 ? (ur_tick_label){"<0.1%"} : (ur_tick_label){">99.9%"};
+  }
   return ur_tick_spell(height * 100, height == 1 ? 1 : 0.1, "%");
 }
 
@@ -184,19 +188,26 @@ static void draw_figures(const drawing *d) {
   }
 }
 
+// Says whatever about the axis could mislead. False if nothing could.
+static bool write_note(char *note, size_t size, const ur_slots *slots) {
+  const char *ending = slots->is_last_short ? "; the last covers less." : ".";
+  if (slots->is_binned)
+    return snprintf(note, size, "Each bar is the sum over %s %.12g%s%s",
+                    slots->is_numeric ? "a range of" : "a run of", slots->width,
+                    slots->is_numeric ? "" : " outcomes", ending) > 0;
+  return !slots->is_numeric && slots->chart->values && slots->count > 2 &&
+         snprintf(note, size, "The values are spaced evenly, not to scale.") > 0;
+}
+
 // Gives the y below it.
 static double draw_footing(const drawing *d, double y) {
   ur_lettering level = axis_title;
   level.room = d->plot.width;
   y += d->chart->x_title ? 20 : 0;
   ur_canvas_text(d->canvas, (ur_xy){d->plot.x + d->plot.width / 2, y}, d->chart->x_title, level);
-  if (!d->slots.is_binned)
+  char note[128];
+  if (!write_note(note, sizeof note, &d->slots))
     return y;
-  char note[96];
-  (void)snprintf(note, sizeof note,
-                 d->slots.is_numeric ? "Each bar is the sum over a range of %.12g."
-                                     : "Each bar is the sum of up to %.12g neighbours.",
-                 d->slots.width);
   ur_canvas_text(d->canvas, (ur_xy){MARGIN, y + 20}, note,
                  (ur_lettering){.size = 11, .colour = UR_SOFT_INK});
   return y + 20;

@@ -27,8 +27,8 @@ typedef struct {
   bool as_percent;     // Heights are shares of 1, to be shown as percentages.
 } ur_bar_chart;
 
-// Appends the picture's bytes. Bars too many to see are summed into bins, without their intervals,
-// and the picture says so.
+// Appends the picture's bytes. Bars too many to see are summed into bins, which the picture
+// says; bins have no intervals.
 ur_status ur_bar_chart_render(ur_buf *out, const ur_bar_chart *chart, ur_picture_format format,
                               ur_diag *diag);
 

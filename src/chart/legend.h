@@ -4,7 +4,11 @@
 
 #include "chart/canvas.h"
 
-typedef enum { UR_KEY_SQUARE, UR_KEY_DASHES } ur_key_mark;
+// A coloured square, a dashed line, or both side by side: each is drawn if its text is not NULL.
+typedef struct {
+  const char *square_text, *line_text;
+  ur_colour square_colour, line_colour;
+} ur_legend_entry;
 
 // Set `area` with no height. It grows as entries are added.
 typedef struct {
@@ -12,8 +16,6 @@ typedef struct {
   double used; // Of the last line.
 } ur_legend;
 
-// Does nothing if `text` is NULL.
-void ur_legend_add(ur_canvas *canvas, ur_legend *legend, ur_key_mark mark, ur_colour colour,
-                   const char *text);
+void ur_legend_add(ur_canvas *canvas, ur_legend *legend, ur_legend_entry entry);
 
 #endif

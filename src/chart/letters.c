@@ -41,6 +41,12 @@ double ur_letters_width(const char *text, ur_lettering lettering) {
   return width;
 }
 
+ur_lettering ur_letters_shrink(const char *text, ur_lettering lettering, double least_size) {
+  while (lettering.size > least_size && ur_letters_width(text, lettering) > lettering.room)
+    lettering.size--;
+  return lettering;
+}
+
 void ur_letters_fit(ur_buf *out, const char *text, ur_lettering lettering) {
   bool is_cut = lettering.room > 0 && ur_letters_width(text, lettering) > lettering.room;
   double used = width_of(ELLIPSIS, lettering);

@@ -49,7 +49,11 @@ static ur_slots by_index(const ur_bar_chart *chart, size_t most) {
   size_t each = 1;
   if (chart->count > most)
     each = (size_t)ur_round_step((double)chart->count / fmin((double)most, MOST_BINS));
-  return (ur_slots){chart, (chart->count + each - 1) / each, .is_binned = each > 1, .start = -0.5,
+  return (ur_slots){chart,
+                    (chart->count + each - 1) / each,
+                    .is_binned = each > 1,
+                    .is_last_short = chart->count % each != 0,
+                    .start = -0.5,
                     .width = (double)each};
 }
 
@@ -58,9 +62,11 @@ static void bin(ur_slots *slots, double step, size_t most) {
   double first = slots->chart->values[0], last = slots->chart->values[slots->chart->count - 1];
   double least = (last - first) / (fmin((double)most, MOST_BINS) - 2);
   slots->width = step > 0 ? step * ur_round_step(fmax(least / step, 2)) : ur_round_step(least);
-  slots->start = floor(first / slots->width) * slots->width - step / 2;
+  slots->start = step > 0 ? first - step / 2 : floor(first / slots->width) * slots->width;
   slots->count = (size_t)((last - slots->start) / slots->width) + 1;
   slots->is_binned = true;
+  slots->is_last_short =
+      step > 0 && last + step - slots->start < slots->width * (double)slots->count;
 }
 
 ur_slots ur_slots_plan(const ur_bar_chart *chart, size_t most) {
@@ -68,10 +74,13 @@ ur_slots ur_slots_plan(const ur_bar_chart *chart, size_t most) {
   if (!fits_an_axis(values, chart->count))
     return by_index(chart, most);
   ur_slots slots = {chart, .is_numeric = true, .is_whole = are_whole(values, chart->count)};
-  double step = common_step(values, chart->count, slots.is_whole);
   double span = values[chart->count - 1] - values[0];
+  double roomy = fmin(3.0 * (double)chart->count + 12, (double)most); // More would be mostly gaps.
+  double step = common_step(values, chart->count, slots.is_whole);
+  if (slots.is_whole && span < roomy) // Every integer that is skipped then shows as a gap.
+    step = fmin(step, 1);
   double needed = step > 0 ? round(span / step) + 1 : INFINITY;
-  if (chart->count <= FEW_BARS && needed > fmin(3.0 * (double)chart->count + 12, (double)most))
+  if (chart->count <= FEW_BARS && needed > roomy)
     return by_index(chart, most);
   if (needed > (double)most) {
     bin(&slots, step, most);

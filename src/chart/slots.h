@@ -7,11 +7,12 @@
 typedef struct {
   const ur_bar_chart *chart;
   size_t count;
-  bool is_numeric; // Slots cover ranges of `values`. Otherwise they cover ranges of indices.
-  bool is_whole;   // Numeric, and every value is an integer.
-  bool is_binned;  // A slot may hold more than one bar.
-  double start;    // Of the first slot's range.
-  double width;    // Of each slot's range.
+  bool is_numeric;    // Slots cover ranges of `values`. Otherwise they cover ranges of indices.
+  bool is_whole;      // Numeric, and every value is an integer.
+  bool is_binned;     // A slot may hold more than one bar.
+  bool is_last_short; // The last bin has room for bars past the last.
+  double start;       // Of the first slot's range.
+  double width;       // Of each slot's range.
 } ur_slots;
 
 // No more than `most` slots, which is at least 4.

@@ -20,12 +20,17 @@ static void add_colour(ur_buf *out, const char *name, ur_colour colour) {
   ur_buf_printf(out, " %s=\"#%06x\"", name, colour);
 }
 
+// Rounds both edges, not the length, so that neighbours leave no seam.
+static double length_between(double from, double to) {
+  return (round(to * 100) - round(from * 100)) / 100;
+}
+
 static void open_box(ur_buf *out, const char *element, ur_box box) {
   ur_buf_printf(out, "<%s", element);
   add_length(out, "x", box.x);
   add_length(out, "y", box.y);
-  add_length(out, "width", box.width);
-  add_length(out, "height", box.height);
+  add_length(out, "width", length_between(box.x, box.x + box.width));
+  add_length(out, "height", length_between(box.y, box.y + box.height));
 }
 
 static void add_rectangle(ur_buf *out, ur_box box, ur_colour fill) {

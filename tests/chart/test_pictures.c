@@ -171,6 +171,18 @@ TEST(near_certainty_is_not_rounded_and_a_tiny_bar_shows) {
   assert_non_null(strstr(svg.texts.text, "|>99.9%|<0.1%|"));
   assert_true(svg.bars[0][1].height >= 1);
   free_svg(&svg);
+  chart.series = &(ur_bar_series){.heights = (const double[]){4095.0 / 4096, 1.0 / 4096}};
+  svg = read_chart(&chart);
+  assert_non_null(strstr(svg.texts.text, "|99.976%|0.024%|"));
+  free_svg(&svg);
+}
+
+TEST(an_axis_that_is_not_to_scale_says_so) {
+  ur_bar_chart chart = plain;
+  chart.values = (const double[]){1, 2, 1000};
+  svg_file svg = read_chart(&chart);
+  assert_non_null(strstr(svg.texts.text, "not to scale"));
+  free_svg(&svg);
 }
 
 TEST(any_bytes_stay_text) {
@@ -188,7 +200,7 @@ TEST(even_chances_give_even_bins) {
   static double many[COUNT], heights[COUNT];
   static const char *names[COUNT];
   for (size_t i = 0; i < COUNT; i++) {
-    many[i] = 3.0 * (double)i;
+    many[i] = 3.0 * (double)(i + 1);
     heights[i] = 1.0 / COUNT;
     names[i] = "x";
   }
@@ -198,8 +210,12 @@ TEST(even_chances_give_even_bins) {
   assert_int_equal(svg.bar_count[0], 100);
   for (size_t i = 0; i < 100; i++)
     assert_float_equal(svg.bars[0][i].height, svg.bars[0][0].height, 0.02);
-  assert_non_null(strstr(svg.texts.text, "|0.010|0|50,000|100,000|"));
+  assert_non_null(strstr(svg.texts.text, "|0.010|50,000|100,000|"));
   assert_non_null(strstr(svg.texts.text, "range of 3000."));
+  free_svg(&svg);
+  chart.count--;
+  svg = read_chart(&chart);
+  assert_non_null(strstr(svg.texts.text, "range of 3000; the last covers less."));
   free_svg(&svg);
 }
 
@@ -265,6 +281,7 @@ int main(void) {
       cmocka_unit_test(bars_are_in_proportion_in_both_formats),
       cmocka_unit_test(a_missing_value_leaves_a_labelled_gap_and_the_mean_lies_on_the_axis),
       cmocka_unit_test(near_certainty_is_not_rounded_and_a_tiny_bar_shows),
+      cmocka_unit_test(an_axis_that_is_not_to_scale_says_so),
       cmocka_unit_test(any_bytes_stay_text),
       cmocka_unit_test(even_chances_give_even_bins),
       cmocka_unit_test(a_grid_is_runs_in_svg_and_blocks_in_png),
