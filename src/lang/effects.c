@@ -170,3 +170,13 @@ unsigned ur_expr_effects(const ur_expr *expr) {
   visit(&w, expr);
   return w.own | w.called;
 }
+
+bool ur_expr_reads_old(const ur_expr *expr) {
+  if (!expr || expr->kind == UR_EXPR_OLD)
+    return expr;
+  for (uint32_t i = 0; expr->kind == UR_EXPR_CALL && i < expr->function->argument_count; i++)
+    if (ur_expr_reads_old(expr->arguments[i]))
+      return true;
+  return ur_expr_reads_old(expr->a) || (expr->kind != UR_EXPR_ASSIGN &&
+                                        (ur_expr_reads_old(expr->b) || ur_expr_reads_old(expr->c)));
+}

@@ -155,6 +155,9 @@ struct ur_function {
 // The effects of evaluating `expr`.
 unsigned ur_expr_effects(const ur_expr *expr);
 
+// Whether `expr`, the value of an assignment, reads what the place held before. It may be NULL.
+bool ur_expr_reads_old(const ur_expr *expr);
+
 // The type of the cell `offset` cells into a value of `type`.
 const ur_type *ur_type_cell(const ur_type *type, uint32_t offset);
 

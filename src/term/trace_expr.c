@@ -128,16 +128,6 @@ static ur_term read_place(ur_tracer *tracer, const ur_expr *place) {
   return load(tracer, place_address(tracer, place), place->type->scalar, place->span);
 }
 
-static bool reads_old(const ur_expr *expr) {
-  if (!expr || expr->kind == UR_EXPR_OLD)
-    return expr;
-  for (uint32_t i = 0; expr->kind == UR_EXPR_CALL && i < expr->function->argument_count; i++)
-    if (reads_old(expr->arguments[i]))
-      return true;
-  return reads_old(expr->a) ||
-         (expr->kind != UR_EXPR_ASSIGN && (reads_old(expr->b) || reads_old(expr->c)));
-}
-
 static ur_term assign(ur_tracer *tracer, const ur_expr *expr) {
   ur_trace_memory *m = tracer->memory;
   const ur_type *type = expr->a->type;
@@ -147,7 +137,8 @@ static ur_term assign(ur_tracer *tracer, const ur_expr *expr) {
     return address;
   }
   // Loading from an unknown address builds a table, so it is done only when the value is used.
-  bool wanted = ur_is_constant(tracer->graph, address) || expr->gives_old || reads_old(expr->b);
+  bool wanted =
+      ur_is_constant(tracer->graph, address) || expr->gives_old || ur_expr_reads_old(expr->b);
   ur_term outer = m->old;
   ur_term old = m->old = wanted ? load(tracer, address, type->scalar, expr->span) : UR_NO_TERM;
   ur_term value = ur_trace_expr(tracer, expr->b);
