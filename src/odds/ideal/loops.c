@@ -100,7 +100,7 @@ static ur_status leave_chain(const chain *c, const loop *l, const mpq_t trapped)
   for (uint32_t i = 0; i < c->states.count; i++)
     if (mpq_sgn(c->visits.items[i]) != 0 &&
         !ur_crowd_add(l->starting, &f->wholes, ur_row_at(&c->states, i),
-                       weight_of_fraction(f, c->visits.items[i])))
+                      weight_of_fraction(f, c->visits.items[i])))
       return ur_fail_memory(f->diag);
   UR_TRY(take_turn(l));
   ur_rows_clear(&l->repeating->rows);

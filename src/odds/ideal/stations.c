@@ -15,8 +15,7 @@ ur_status ur_flow_too_large(const ur_flow *f, ur_span at, const char *reason) {
 // Judges a crowd's fractions by its last, which is as long as any as a rule.
 static double bytes_of(const ur_crowd *crowd) {
   size_t count = crowd->masses.count;
-  size_t limbs =
-      crowd->rows.count ? mpz_size(crowd->masses.items[crowd->rows.count - 1].count) : 0;
+  size_t limbs = crowd->rows.count ? mpz_size(crowd->masses.items[crowd->rows.count - 1].count) : 0;
   return (double)(crowd->rows.values.capacity * sizeof(ur_value) + crowd->rows.slot_count * 8 +
                   count * (sizeof(ur_mass) + 32 + limbs * sizeof(mp_limb_t)));
 }

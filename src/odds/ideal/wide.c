@@ -165,7 +165,7 @@ static ur_status add_value(void *context, ur_value value, const mpq_t chance) {
   mpq_div(s->share, chance, s->total);
   ur_weight weight = {mpq_numref(s->share), ur_whole_of(s->wholes, mpq_denref(s->share))};
   return mpq_sgn(chance) == 0 || ur_crowd_add(s->out, s->wholes, row, weight) ? UR_OK
-                                                                               : UR_ERR_MEMORY;
+                                                                              : UR_ERR_MEMORY;
 }
 
 ur_status ur_wide_split(ur_crowd *out, ur_wide *w, ur_wholes *wholes, ur_term term,
