@@ -19,6 +19,7 @@ typedef struct {
   UR_LIST(ur_term) params; // Those of them that are params and INPUTs.
   ur_term value;           // UR_NO_TERM unless it is a scalar.
   ur_term finishes;        // Holds where the run ends with no error.
+  ur_term trends;          // Kept by ur_traced_trends.
   bool uses_state;
 } ur_traced;
 
@@ -45,6 +46,9 @@ static inline const ur_event *ur_event_caller(const ur_traced *traced, const ur_
 // "Impossible" is true of real runs; "possible" only if `holds` rules out `watch.beyond`.
 ur_status ur_traced_find(ur_verdict *out, ur_value **inputs, ur_traced *traced, ur_term holds,
                          ur_diag *diag);
+
+// A bool that holds of every real run beyond a cut: its counters have not gone back.
+ur_status ur_traced_trends(ur_term *out, ur_traced *traced, ur_diag *diag);
 
 // The run that `inputs` stand for, replayed on the interpreter, in the result's arena. *out is NULL
 // if that run does not end with a value; else *value, which may be NULL, gets it.

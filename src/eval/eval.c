@@ -10,7 +10,11 @@
   HANDLER ur_value do_##name(ur_run *run, const ur_expr *expr);
 UR_OPS(DECLARE)
 #define NAME(name, symbol, operands) do_##name,
-static ur_value (*const operations[])(ur_run *, const ur_expr *) = {UR_OPS(NAME)};
+static const ur_operation_handler operations[] = {UR_OPS(NAME)};
+
+HANDLER ur_value watched_operation(ur_run *run, const ur_expr *expr);
+#define WATCHED(name, symbol, operands) watched_operation,
+static const ur_operation_handler watched_operations[] = {UR_OPS(WATCHED)};
 
 static ur_value dispatch(ur_run *run, const ur_expr *expr);
 static const ur_stmt *execute(ur_run *run, const ur_stmt *stmt);
@@ -20,7 +24,7 @@ static const ur_stmt stopped = {0};
 
 INLINE ur_value evaluate(ur_run *run, const ur_expr *expr) {
   if (expr->kind == UR_EXPR_OP)
-    return operations[expr->op](run, expr);
+    return run->operations[expr->op](run, expr);
   if (expr->kind == UR_EXPR_CONSTANT)
     return expr->value;
   if (expr->kind == UR_EXPR_VARIABLE && expr->type->kind == UR_TYPE_SCALAR)
@@ -104,7 +108,7 @@ HANDLER ur_value assign(ur_run *run, const ur_expr *expr) { return assign_inline
 HANDLER ur_value scripted_call(ur_run *run, const ur_function *function, const ur_span *at) {
   ur_value low = evaluate(run, function->draws.low);
   ur_value high = evaluate(run, function->draws.high);
-  return ur_run_draw(run, function->name, function->type->scalar, low, high, *at);
+  return ur_run_draw(run, function, function->type->scalar, low, high, *at);
 }
 
 // An array argument has its address in the low 32 bits, and its length above them.
@@ -120,12 +124,8 @@ INLINE void bind(ur_run *run, const ur_variable *argument, ur_value value) {
 }
 
 // Gives a scalar result, or the address of any other.
-INLINE ur_value invoke(ur_run *run, const ur_function *function, const ur_value *arguments,
-                       uint32_t count, const ur_span *at) {
-  if (!take_step(run, at))
-    return 0;
-  for (uint32_t i = 0; i < count; i++)
-    bind(run, function->arguments[i], arguments[i]);
+INLINE ur_value run_body(ur_run *run, const ur_function *function, const ur_value *arguments,
+                         const ur_span *at) {
   if (run->machine->script && function->draws.low)
     return scripted_call(run, function, at);
   if (execute(run, function->body->body) == &stopped) {
@@ -136,6 +136,38 @@ INLINE ur_value invoke(ur_run *run, const ur_function *function, const ur_value 
     return 0;
   uint32_t result = function->result->address;
   return function->type->kind == UR_TYPE_SCALAR ? run->cells[result] : result;
+}
+
+static ur_sight promise(ur_run *run, ur_sight_kind kind, const ur_function *function,
+                        ur_bounds bounds) {
+  if (!bounds.low)
+    return (ur_sight){0};
+  ur_sight sight = {kind, .function = function, function->type->scalar, evaluate(run, bounds.low)};
+  sight.b = evaluate(run, bounds.high);
+  return sight;
+}
+
+HANDLER ur_value watched_body(ur_run *run, const ur_function *function, const ur_value *arguments,
+                              const ur_span *at) {
+  ur_sight promises[] = {promise(run, UR_SEE_YIELDS, function, function->yields),
+                         promise(run, UR_SEE_BOUNDS, function, function->draws)};
+  ur_value result = run_body(run, function, arguments, at);
+  for (unsigned i = 0; i < 2; i++) {
+    promises[i].value = result;
+    if (promises[i].function)
+      ur_run_show(run, promises[i]);
+  }
+  return result;
+}
+
+INLINE ur_value invoke(ur_run *run, const ur_function *function, const ur_value *arguments,
+                       uint32_t count, const ur_span *at) {
+  if (!take_step(run, at))
+    return 0;
+  for (uint32_t i = 0; i < count; i++)
+    bind(run, function->arguments[i], arguments[i]);
+  return run->machine->watcher ? watched_body(run, function, arguments, at)
+                               : run_body(run, function, arguments, at);
 }
 
 HANDLER ur_value call(ur_run *run, const ur_expr *expr) {
@@ -156,15 +188,26 @@ HANDLER ur_value call(ur_run *run, const ur_expr *expr) {
 
 // Expressions
 
-INLINE ur_value operate(ur_run *run, const ur_expr *expr, ur_op op, unsigned operands) {
-  ur_value a = evaluate(run, expr->a);
-  ur_value b = operands == 2 ? evaluate(run, expr->b) : 0;
+INLINE ur_value apply(ur_run *run, const ur_expr *expr, ur_op op, ur_value a, ur_value b) {
   ur_scalar type = expr->a->type->scalar;
   if ((op == UR_OP_DIV || op == UR_OP_REM) && b == 0 && type.kind != UR_FLOAT) {
     ur_stop_division(run, expr, a);
     return 0;
   }
   return ur_op_eval_inline(op, type, expr->type->scalar, a, b);
+}
+
+INLINE ur_value operate(ur_run *run, const ur_expr *expr, ur_op op, unsigned operands) {
+  ur_value a = evaluate(run, expr->a);
+  ur_value b = operands == 2 ? evaluate(run, expr->b) : 0;
+  return apply(run, expr, op, a, b);
+}
+
+HANDLER ur_value watched_operation(ur_run *run, const ur_expr *expr) {
+  ur_value a = evaluate(run, expr->a);
+  ur_value b = expr->b ? evaluate(run, expr->b) : 0;
+  ur_run_show(run, (ur_sight){UR_SEE_OP, expr, .a = a, .b = b});
+  return apply(run, expr, expr->op, a, b);
 }
 
 #define DEFINE(name, symbol, operands)                                                             \
@@ -191,7 +234,7 @@ HANDLER ur_value check(ur_run *run, const ur_expr *expr) {
 HANDLER ur_value uniform(ur_run *run, const ur_expr *expr) {
   ur_value low = evaluate(run, expr->a);
   ur_value high = evaluate(run, expr->b);
-  return ur_run_draw(run, "uniform", expr->type->scalar, low, high, expr->span);
+  return ur_run_draw(run, NULL, expr->type->scalar, low, high, expr->span);
 }
 
 static ur_value dispatch(ur_run *run, const ur_expr *expr) {
@@ -202,7 +245,7 @@ static ur_value dispatch(ur_run *run, const ur_expr *expr) {
   case UR_EXPR_FIELD: return load(run, expr);
   case UR_EXPR_LENGTH:
     return run->cells[expr->variable->address + 1] & ur_mask(expr->type->scalar.bits);
-  case UR_EXPR_OP: return operations[expr->op](run, expr);
+  case UR_EXPR_OP: return run->operations[expr->op](run, expr);
   case UR_EXPR_CHOICE: return choose(run, expr);
   case UR_EXPR_SEQUENCE: return sequence(run, expr);
   case UR_EXPR_ASSIGN: return assign(run, expr);
@@ -216,7 +259,18 @@ static ur_value dispatch(ur_run *run, const ur_expr *expr) {
 
 // Statements. These give the block or loop that a break is leaving, or NULL when there is none.
 
+HANDLER const ur_stmt *watched_repeat(ur_run *run, const ur_stmt *loop) {
+  const ur_stmt *leaving = NULL;
+  for (uint64_t turn = 0; !leaving; turn++) {
+    ur_run_show(run, (ur_sight){UR_SEE_TURN, .loop = loop, .a = turn});
+    leaving = take_step(run, &loop->span) ? execute(run, loop->body) : &stopped;
+  }
+  return leaving;
+}
+
 HANDLER const ur_stmt *repeat(ur_run *run, const ur_stmt *loop) {
+  if (run->machine->watcher)
+    return watched_repeat(run, loop);
   const ur_stmt *leaving = NULL;
   uint64_t turns = 0;
   for (; !leaving; turns++)
@@ -257,6 +311,11 @@ static const ur_stmt *execute(ur_run *run, const ur_stmt *stmt) {
   return NULL;
 }
 
+static ur_run begin(ur_machine *machine, ur_diag *diag) {
+  return (ur_run){machine->cells, machine->watcher ? watched_operations : operations,
+                  .machine = machine, .diag = diag};
+}
+
 static ur_status finish(ur_value *out, const ur_run *run, ur_value value) {
   if (out)
     *out = run->status == UR_OK ? value : 0;
@@ -265,14 +324,14 @@ static ur_status finish(ur_value *out, const ur_run *run, ur_value value) {
 
 ur_status ur_eval(ur_value *out, ur_machine *machine, const ur_expr *expr, ur_diag *diag) {
   UR_TRY(ur_machine_grow(machine, diag));
-  ur_run run = {.cells = machine->cells, .machine = machine, .diag = diag};
+  ur_run run = begin(machine, diag);
   return finish(out, &run, dispatch(&run, expr));
 }
 
 ur_status ur_eval_call(ur_value *out, ur_machine *machine, const ur_function *function,
                        const ur_value *arguments, ur_diag *diag) {
   UR_TRY(ur_machine_grow(machine, diag));
-  ur_run run = {.cells = machine->cells, .machine = machine, .diag = diag};
+  ur_run run = begin(machine, diag);
   return finish(out, &run,
                 invoke(&run, function, arguments, function->argument_count, &function->span));
 }

@@ -2,6 +2,7 @@
 #ifndef UR_EVAL_MACHINE_H
 #define UR_EVAL_MACHINE_H
 
+#include "eval/watcher.h"
 #include "lang/program.h"
 
 // Loop turns and calls that one evaluation may take.
@@ -24,12 +25,13 @@ typedef struct {
   uint64_t budget;
   ur_script *script;   // NULL to run draws as written; `uniform` is then an error.
   const ur_host *host; // Polled during a long evaluation. Leave it NULL on a worker thread.
+  const ur_watcher *watcher; // Usually NULL.
 } ur_machine;
 
 // Gives every cell its initial value. Set any params, then call ur_machine_restart.
 ur_status ur_machine_init(ur_machine *machine, const ur_program *program, ur_diag *diag);
 
-// A machine with a copy of `original`'s cells and its budget, but no script or host.
+// A machine with a copy of `original`'s cells and its budget, but no script, host or watcher.
 ur_status ur_machine_clone(ur_machine *machine, const ur_machine *original, ur_diag *diag);
 
 // Adds the cells that the program has gained, which may move `cells`. Evaluating does this too.

@@ -8,8 +8,12 @@
 
 #include "eval/machine.h"
 
-typedef struct {
+typedef struct ur_run ur_run;
+typedef ur_value (*ur_operation_handler)(ur_run *run, const ur_expr *expr);
+
+struct ur_run {
   ur_value *cells;
+  const ur_operation_handler *operations; // By ur_op. A watched run has its own.
   ur_status status;
   uint64_t fuel;    // Steps until the next look at the budget and the host.
   uint64_t granted; // Steps handed out as fuel so far.
@@ -19,7 +23,10 @@ typedef struct {
   ur_span stopped_at;
   bool named_call, named_caller; // What the diagnostic has been told while unwinding.
   uint64_t most_turns;           // Of the loops that the budget has cut short.
-} ur_run;
+};
+
+// Tells the machine's watcher, if it has one and the run goes on.
+void ur_run_show(ur_run *run, ur_sight sight);
 
 // Each of these stops the run, unless it has stopped already.
 void ur_stop_division(ur_run *run, const ur_expr *expr, ur_value dividend);
@@ -35,7 +42,8 @@ void ur_unwind_call(ur_run *run, const ur_function *function, const ur_value *ar
                     ur_span call);
 
 // The script's next value for a draw from `low` to `high`. Stops the run when there is no such.
-ur_value ur_run_draw(ur_run *run, const char *name, ur_scalar type, ur_value low, ur_value high,
-                     ur_span at);
+// `function` is NULL for `uniform`.
+ur_value ur_run_draw(ur_run *run, const ur_function *function, ur_scalar type, ur_value low,
+                     ur_value high, ur_span at);
 
 #endif

@@ -19,6 +19,12 @@ static bool stop(ur_run *run, ur_status status, ur_span at) {
   return run->diag != NULL;
 }
 
+void ur_run_show(ur_run *run, ur_sight sight) {
+  const ur_watcher *watcher = run->machine->watcher;
+  if (watcher && run->status == UR_OK && !watcher->see(watcher->context, &sight))
+    run->status = UR_FAIL(run->diag, UR_ERR_LIMIT, UR_NOWHERE, "the run's watcher stopped it");
+}
+
 void ur_stop_division(ur_run *run, const ur_expr *expr, ur_value dividend) {
   if (stop(run, UR_ERR_MODEL, expr->span))
     ur_diag_set(run->diag, expr->span, "division by zero: %s %s 0",
@@ -26,6 +32,7 @@ void ur_stop_division(ur_run *run, const ur_expr *expr, ur_value dividend) {
 }
 
 void ur_stop_index(ur_run *run, const ur_expr *expr, ur_value index, uint32_t length) {
+  ur_run_show(run, (ur_sight){UR_SEE_BAD_INDEX, expr, .a = index, .b = length});
   if (!stop(run, UR_ERR_MODEL, expr->span))
     return;
   ur_number_text shown = show(expr->b->type->scalar, index);
@@ -40,6 +47,7 @@ void ur_stop_index(ur_run *run, const ur_expr *expr, ur_value index, uint32_t le
 }
 
 void ur_stop_assert(ur_run *run, const ur_expr *expr) {
+  ur_run_show(run, (ur_sight){UR_SEE_BAD_ASSERT, .expr = expr});
   if (stop(run, UR_ERR_MODEL, expr->span))
     ur_diag_set(run->diag, expr->span, "assertion failed");
 }
@@ -106,8 +114,10 @@ void ur_unwind_call(ur_run *run, const ur_function *function, const ur_value *ar
     ur_diag_hint(run->diag, "called from %s:%" PRIu32, call.source->name, ur_span_line(call));
 }
 
-ur_value ur_run_draw(ur_run *run, const char *name, ur_scalar type, ur_value low, ur_value high,
-                     ur_span at) {
+ur_value ur_run_draw(ur_run *run, const ur_function *function, ur_scalar type, ur_value low,
+                     ur_value high, ur_span at) {
+  const char *name = function ? function->name : "uniform";
+  ur_run_show(run, (ur_sight){UR_SEE_DRAW, .function = function, type, low, high});
   ur_script *script = run->machine->script;
   if (run->status != UR_OK)
     return 0;

@@ -42,11 +42,17 @@ const ur_expr *ur_convert(ur_compiler *c, const ur_expr *expr, const ur_type *ty
   return ur_implicit(change_type(c, expr, type, expr->span));
 }
 
+static bool may_wrap(const ur_expr *expr) {
+  return expr->kind == UR_EXPR_OP && !ur_is_float(expr->type) &&
+         (expr->op <= UR_OP_MUL || expr->op == UR_OP_SHL || expr->op == UR_OP_NEG);
+}
+
 const ur_expr *ur_cast(ur_compiler *c, const ur_expr *expr, const ur_type *type, ur_span at) {
   if (type->kind == UR_TYPE_VOID)
     return ur_new_expr(c, &(ur_expr){UR_EXPR_SEQUENCE, .type = type, expr,
                                      ur_constant(c, ur_bool_type(), 0, at), .span = at});
-  if (expr->type == type || !ur_is_scalar(type) || !ur_require_number(c, expr))
+  // A cast of arithmetic to its own type stays in the tree: it tells `check` that a wrap is meant.
+  if ((expr->type == type && !may_wrap(expr)) || !ur_is_scalar(type) || !ur_require_number(c, expr))
     return ur_convert(c, expr, type);
   return change_type(c, expr, type, at);
 }

@@ -1,4 +1,5 @@
 // Loops in a watched trace: unrolled while that is reasonable, then cut.
+#include "term/demand.h"
 #include "term/trace_code.h"
 
 enum {
@@ -63,7 +64,7 @@ static bool unroll(ur_tracer *tracer, const ur_stmt *loop, uint32_t most_turns) 
   return false;
 }
 
-// Whether leaving the loop hangs on what it draws, as far as the terms made in it show.
+// Whether leaving the loop hangs on what it draws.
 static bool ends_by_luck(ur_tracer *tracer, const mark *start) {
   const ur_trace_memory *m = tracer->memory;
   const ur_graph *graph = tracer->graph;
@@ -71,19 +72,14 @@ static bool ends_by_luck(ur_tracer *tracer, const mark *start) {
     return false;
   if (m->exits.count == start->exits || m->state_writes != start->state_writes)
     return true;
+  ur_term stays = ur_paths_guard(tracer);
   bool *is_read = calloc(graph->nodes.count, sizeof *is_read);
   if (!ur_trace_allocated(tracer, is_read))
     return false;
-  for (size_t i = start->exits; i < m->exits.count; i++)
-    is_read[m->exits.items[i].selector] = true;
+  ur_demand_terms(is_read, graph, &stays, 1);
   bool reads_draw = false;
-  for (size_t term = graph->nodes.count; term-- > start->nodes && !reads_draw;) {
-    const ur_node *node = &graph->nodes.items[term];
-    if (!is_read[term])
-      continue;
-    reads_draw = node->kind == UR_TERM_INPUT;
-    is_read[node->a] = is_read[node->b] = is_read[node->c] = true;
-  }
+  for (size_t term = start->nodes; term < graph->nodes.count; term++)
+    reads_draw |= is_read[term] && graph->nodes.items[term].kind == UR_TERM_INPUT;
   free(is_read);
   return reads_draw;
 }
@@ -123,7 +119,8 @@ static void record_cut(ur_tracer *tracer, const ur_stmt *loop, const carried_cel
   for (size_t i = 0; i < cells->count; i++) {
     carried_cell cell = cells->items[i];
     UR_NOTE(tracer, UR_EVENT_CARRY, .stmt = loop, .guard = again, .a = cell.input,
-            .b = ur_tracer_cell(tracer, cell.address), .value = cell.initial);
+            .b = ur_tracer_cell(tracer, cell.address), 
+ .c = ur_term_constant(graph, UR_UINT_TYPE(32), cell.address), .value = cell.initial);
   }
 }
 

@@ -26,7 +26,8 @@ typedef enum {
   // leaves the loop where b does. `value` is UR_TRUE if that turn draws or changes the state.
   UR_EVENT_CUT,
   // One for each cell that the loop changes, right after its CUT. The cell held `value` at the cut,
-  // and that turn takes it from the input a to b. The guard is the CUT's a.
+  // and that turn takes it from the input a to b. The constant c is its address. The guard is the
+  // CUT's a.
   UR_EVENT_CARRY,
 } ur_event_kind;
 
