@@ -1,34 +1,91 @@
 // The exact odds over a search space.
-#include "odds/from_counts.h"
+#include <math.h>
 
-static ur_status count_all(ur_distribution *out, ur_counts *counts, ur_runner *runner,
-                           ur_diag *diag) {
-  ur_u128 last;
-  if (!ur_space_last(&last, runner->survey->problem.space) || last >> 26)
-    return UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE, "this space is too large to count");
-  for (uint64_t i = 0; i <= last; i++) {
-    ur_ending ending;
-    UR_TRY(ur_runner_run_number(&ending, runner, i, diag));
-    if (ending.fate == UR_FATE_STOPPED && !counts->stopped && diag)
-      out->first_error = *diag;
-    UR_TRY(ur_counts_explain(counts, ur_counts_add_ending(counts, ending, i, 1),
-                             runner->survey->expr, diag));
+#include "odds/from_counts.h"
+#include "odds/whole_space.h"
+#include "search/refusal.h"
+#include "sweep/exact/exact.h"
+
+enum { SMALL_SPACE_BITS = 10 };
+
+// A closed form is tried first for a sweep that would take longer.
+static const double SHORT_SWEEP_SECONDS = 3;
+
+typedef struct {
+  const ur_odds_question *question;
+  ur_survey survey;
+  ur_whole_space whole;
+  bool is_traced;
+  ur_space space; // Without what nothing reads.
+  ur_exact *exact;
+  ur_counts counts;
+} reckoning;
+
+static ur_status narrow_space(reckoning *r, ur_diag *diag) {
+  const ur_space *space = r->question->space;
+  r->space = (ur_space){.has_seed = space->has_seed, .seed = space->seed, .state = space->state};
+  for (size_t i = 0; i < space->axes.count; i++)
+    if (!UR_LIST_PUSH(&r->space.axes, space->axes.items[i]))
+      return ur_fail_memory(diag);
+  if (ur_space_bits(space) <= SMALL_SPACE_BITS || ur_space_advance(space))
+    return UR_OK;
+  ur_exact_question over = ur_odds_over(r->question, space);
+  UR_TRY(ur_survey_init(&r->survey, &over, diag));
+  ur_status status = ur_whole_space_trace(&r->whole, &r->survey, diag);
+  r->is_traced = status == UR_OK;
+  if (r->is_traced)
+    return ur_whole_space_narrow(&r->space, &r->whole, diag);
+  return status == UR_ERR_LIMIT ? UR_OK : status;
+}
+
+static bool is_too_long(const reckoning *r) {
+  double patience = ur_odds_patience(r->question);
+  return !ur_exact_total(r->exact) || (patience > 0 && ur_exact_seconds(r->exact) > patience);
+}
+
+static ur_status refuse(const reckoning *r, ur_diag *diag) {
+  double seconds = ur_exact_seconds(r->exact);
+  ur_diag_set(diag, r->question->expr->span, "counting this over 2^%.3g %ss would take %s%s",
+              ur_space_bits(&r->space), ur_space_noun(&r->space), isfinite(seconds) ? "about " : "",
+              isfinite(seconds) ? ur_duration_of(seconds).text : "longer than can be reckoned");
+  ur_diag_hint(diag, "estimate it with --samples N, or count a smaller space, as in --seeds A..B%s",
+               ur_exact_total(r->exact) ? "; --force runs it anyway" : "");
+  return UR_ERR_LIMIT;
+}
+
+static ur_status sweep(ur_distribution *out, reckoning *r, ur_diag *diag) {
+  if (!is_too_long(r))
+    UR_TRY(ur_exact_load(r->exact, diag));
+  if (is_too_long(r))
+    return refuse(r, diag);
+  ur_status status = ur_exact_count(&r->counts, r->exact, ur_odds_patience(r->question), diag);
+  if (status != UR_OK)
+    return status == UR_ERR_LIMIT && is_too_long(r) ? refuse(r, diag) : status;
+  if (r->counts.stopped)
+    UR_TRY(ur_exact_explain_stop(&out->first_error, r->exact, r->counts.first_stopped, diag));
+  return ur_distribution_of_counts(out, &r->counts, ur_exact_total(r->exact), r->question->given,
+                                   diag);
+}
+
+static ur_status reckon(ur_distribution *out, reckoning *r, ur_diag *diag) {
+  UR_TRY(narrow_space(r, diag));
+  ur_exact_question over = ur_odds_over(r->question, &r->space);
+  UR_TRY(ur_exact_new(&r->exact, &over, (ur_exact_options){0}, diag));
+  if (r->is_traced && (is_too_long(r) || ur_exact_seconds(r->exact) > SHORT_SWEEP_SECONDS)) {
+    ur_status status = ur_whole_space_count(out, &r->whole, diag);
+    if (status != UR_ERR_LIMIT)
+      return status;
   }
-  return ur_distribution_of_counts(out, counts, (uint64_t)last + 1, runner->survey->given, diag);
+  return sweep(out, r, diag);
 }
 
 ur_status ur_odds_real(ur_distribution *out, const ur_odds_question *question, ur_diag *diag) {
-  ur_exact_question over = ur_odds_over(question, question->space);
-  ur_survey survey;
-  ur_runner runner = {0};
-  ur_counts counts = {.most_values = UR_MOST_OUTCOMES};
-  ur_status status = ur_survey_init(&survey, &over, diag);
-  if (status == UR_OK)
-    status = ur_runner_init(&runner, &survey, 0, diag);
-  if (status == UR_OK)
-    status = count_all(out, &counts, &runner, diag);
-  ur_counts_release(&counts);
-  ur_runner_release(&runner);
-  ur_survey_release(&survey);
+  reckoning r = {question, .counts.most_values = UR_MOST_OUTCOMES};
+  ur_status status = reckon(out, &r, diag);
+  ur_counts_release(&r.counts);
+  ur_exact_free(r.exact);
+  ur_space_release(&r.space);
+  ur_whole_space_release(&r.whole);
+  ur_survey_release(&r.survey);
   return status;
 }

@@ -1,6 +1,5 @@
 #include "search/live_bits.h"
 
-#include "base/modular.h"
 #include "term/demand.h"
 #include "term/trace.h"
 
@@ -21,17 +20,9 @@ typedef struct {
   ur_u128 live[MOST_AXES];
 } analysis;
 
-// The bits that vary over the axis, if each does so freely; else 0.
-static ur_u128 free_bits(const ur_axis *axis) {
-  ur_u128 width = axis->range.high - axis->range.low;
-  bool from_zero = axis->range.low == ur_key(axis->type, 0) && ur_is_power_of_two(width + 1);
-  return axis->type.kind != UR_FLOAT && (from_zero || width == ur_mask(axis->type.bits)) ? width
-                                                                                         : 0;
-}
-
 static bool all_live(const analysis *a) {
   for (size_t i = 0; i < a->space->axes.count; i++)
-    if (free_bits(&a->space->axes.items[i]) & ~a->live[i])
+    if (ur_axis_free_bits(&a->space->axes.items[i]) & ~a->live[i])
       return false;
   return true;
 }
@@ -151,8 +142,8 @@ ur_status ur_find_live_bits(ur_space *space, const ur_search *search, ur_diag *d
   ur_status status = analyse(&a, search, diag);
   for (size_t i = 0; status == UR_OK && i < space->axes.count; i++) {
     ur_axis *axis = &space->axes.items[i];
-    if (free_bits(axis) & ~a.live[i])
-      axis->live = free_bits(axis) & a.live[i];
+    if (ur_axis_free_bits(axis) & ~a.live[i])
+      axis->live = ur_axis_free_bits(axis) & a.live[i];
   }
   UR_LIST_FREE(&a.before);
   UR_LIST_FREE(&a.outlets);

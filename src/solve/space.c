@@ -26,6 +26,13 @@ ur_u128 ur_axis_last(const ur_axis *axis) {
   return all_live(axis) ? axis->range.high - axis->range.low : ur_mask(ur_popcount(axis->live));
 }
 
+ur_u128 ur_axis_free_bits(const ur_axis *axis) {
+  ur_u128 width = axis->range.high - axis->range.low;
+  bool from_zero = axis->range.low == ur_key(axis->type, 0) && ur_is_power_of_two(width + 1);
+  return axis->type.kind != UR_FLOAT && (from_zero || width == ur_mask(axis->type.bits)) ? width
+                                                                                         : 0;
+}
+
 ur_value ur_axis_value(const ur_axis *axis, ur_u128 index) {
   if (all_live(axis))
     return ur_from_key(axis->type, axis->range.low + index);

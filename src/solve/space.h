@@ -41,6 +41,8 @@ void ur_space_release(ur_space *space);
 
 // The number of an axis's values, less one.
 ur_u128 ur_axis_last(const ur_axis *axis);
+// The bits that vary over the axis's range, if each does so freely; else 0.
+ur_u128 ur_axis_free_bits(const ur_axis *axis);
 // Its value number `index`.
 ur_value ur_axis_value(const ur_axis *axis, ur_u128 index);
 

@@ -20,6 +20,7 @@ typedef struct {
 
 struct ur_kernel {
   unsigned width, groups; // Lanes in a register, and registers side by side.
+  bool gives_bytes;
   UR_LIST(supplied_input) inputs;
   uint32_t input_registers;
   uint64_t *pool;
@@ -74,6 +75,7 @@ static ur_status plan(ur_kernel *kernel, const ur_kernel_spec *spec, ur_diag *di
   ur_lowered lowered;
   ur_code code;
   ur_code_init(&code, kernel->width);
+  code.gives_bytes = kernel->gives_bytes;
   ur_status status = ur_lower(&lowered, spec, diag);
   if (status == UR_OK)
     status = write_source(kernel, &code, &lowered.spec, diag);
@@ -82,19 +84,30 @@ static ur_status plan(ur_kernel *kernel, const ur_kernel_spec *spec, ur_diag *di
   return status;
 }
 
-ur_status ur_kernel_new(ur_kernel **out, const ur_kernel_spec *spec, unsigned vector_bits,
-                        ur_diag *diag) {
+static ur_status new_kernel(ur_kernel **out, const ur_kernel_spec *spec, unsigned vector_bits,
+                            bool gives_bytes, ur_diag *diag) {
   *out = NULL;
   ur_kernel *kernel = calloc(1, sizeof *kernel);
   if (!kernel)
     return ur_fail_memory(diag);
   kernel->width = (vector_bits ? vector_bits : ur_cpu_vector_bits()) / 32;
+  kernel->gives_bytes = gives_bytes;
   ur_status status = plan(kernel, spec, diag);
   if (status == UR_OK)
     *out = kernel;
   else
     ur_kernel_free(kernel);
   return status;
+}
+
+ur_status ur_kernel_new(ur_kernel **out, const ur_kernel_spec *spec, unsigned vector_bits,
+                        ur_diag *diag) {
+  return new_kernel(out, spec, vector_bits, false, diag);
+}
+
+ur_status ur_kernel_new_of_bytes(ur_kernel **out, const ur_kernel_spec *spec, unsigned vector_bits,
+                                 ur_diag *diag) {
+  return new_kernel(out, spec, vector_bits, true, diag);
 }
 
 void ur_kernel_free(ur_kernel *kernel) {
@@ -132,7 +145,7 @@ static void put_inputs(uint32_t *registers, const ur_kernel *kernel, const ur_va
 
 typedef ur_status reporter(void *context, unsigned lane, uint32_t round);
 
-static ur_status run_rounds(uint64_t *values, const ur_kernel *kernel, uint32_t *registers,
+static ur_status run_rounds(void *values, const ur_kernel *kernel, uint32_t *registers,
                             uint32_t rounds, reporter *report, void *context) {
   unsigned lanes = ur_kernel_lanes(kernel);
   uint32_t *finds = registers + (size_t)kernel->input_registers * lanes;
@@ -149,7 +162,7 @@ static ur_status run_rounds(uint64_t *values, const ur_kernel *kernel, uint32_t 
   return UR_OK;
 }
 
-static ur_status run(uint64_t *values, const ur_kernel *kernel, ur_kernel_call call,
+static ur_status run(void *values, const ur_kernel *kernel, ur_kernel_call call,
                      reporter *report, void *context) {
   size_t vectors = (size_t)kernel->input_registers * kernel->groups + UR_MOST_FINDS;
   uint32_t *registers = aligned_alloc(64, (vectors * kernel->width + 15) / 16 * 64);
@@ -167,7 +180,7 @@ ur_status ur_kernel_filter(const ur_kernel *kernel, ur_kernel_call call,
   return run(NULL, kernel, call, hit, context);
 }
 
-ur_status ur_kernel_values(uint64_t *values, const ur_kernel *kernel, ur_kernel_call call,
+ur_status ur_kernel_values(void *values, const ur_kernel *kernel, ur_kernel_call call,
                            ur_status (*miss)(void *context, unsigned lane, uint32_t round),
                            void *context) {
   return run(values, kernel, call, miss, context);

@@ -13,6 +13,9 @@ typedef struct ur_kernel ur_kernel;
 // code would be too large. The caller frees *out; on failure it is NULL.
 ur_status ur_kernel_new(ur_kernel **out, const ur_kernel_spec *spec, unsigned vector_bits,
                         ur_diag *diag);
+// The same for an exact kernel that gives only the low byte of its value, which is an integer.
+ur_status ur_kernel_new_of_bytes(ur_kernel **out, const ur_kernel_spec *spec, unsigned vector_bits,
+                                 ur_diag *diag);
 void ur_kernel_free(ur_kernel *kernel);
 
 unsigned ur_kernel_lanes(const ur_kernel *kernel);
@@ -42,9 +45,10 @@ ur_status ur_kernel_filter(const ur_kernel *kernel, ur_kernel_call call,
                            ur_status (*hit)(void *context, unsigned lane, uint32_t round),
                            void *context);
 
-// Sets values[round * lanes + lane] to the bits of an exact kernel's value. Calls `miss`, in any
-// order, for each lane and round in which a test fails or it gave up; those values mean nothing.
-ur_status ur_kernel_values(uint64_t *values, const ur_kernel *kernel, ur_kernel_call call,
+// Sets values[round * lanes + lane] to the bits of an exact kernel's value, as a uint64_t or as a
+// byte. Calls `miss`, in any order, for each lane and round in which a test fails or it gave up.
+// That value means nothing, and `miss` may overwrite it.
+ur_status ur_kernel_values(void *values, const ur_kernel *kernel, ur_kernel_call call,
                            ur_status (*miss)(void *context, unsigned lane, uint32_t round),
                            void *context);
 

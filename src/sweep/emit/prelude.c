@@ -68,7 +68,15 @@ static const char helpers[] =
     "U all;__builtin_memcpy(&all,r,4*N);return all;}\n"
     "INLINE void store(u64*to,U even,U odd){U a=SHUFFLE(even,odd,FIRST_PAIRS);"
     "U b=SHUFFLE(even,odd,LAST_PAIRS);"
-    "__builtin_memcpy(to,&a,4*N);__builtin_memcpy(to+N/2,&b,4*N);}\n";
+    "__builtin_memcpy(to,&a,4*N);__builtin_memcpy(to+N/2,&b,4*N);}\n"
+    "INLINE void store_bytes(char*to,U a){\n"
+    "#if defined X86&&N==8\n"
+    "U r=X2(\"vpshufb\",a,(U){0}+0x0c080400);r=X2(\"vpermd\",((U){0,4}),r);\n"
+    "u64 b=((Q)r)[0];\n"
+    "#else\n"
+    "typedef unsigned char B __attribute__((vector_size(N)));B b=__builtin_convertvector(a,B);\n"
+    "#endif\n"
+    "__builtin_memcpy(to,&b,N);}\n";
 
 // Packing goes by eight lanes at a time, at any width. `orders` has, for each mask, a byte for each
 // lane that it keeps.

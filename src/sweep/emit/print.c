@@ -145,7 +145,9 @@ static void print_stages(ur_printer *p) {
     const ur_stage *stage = &p->schedule->stages.items[i];
     ur_print_places(p, first, stage->end);
     first = stage->end;
-    if (value[0]) {
+    if (p->code->gives_bytes) {
+      ur_print_name(p, "store_bytes((char*)values+((u64)round*G+g)*N,", value[0], ");\n");
+    } else if (value[0]) {
       ur_print_name(p, "store(values+((u64)round*G+g)*N,", value[0], ",");
       ur_print_name(p, "", value[1], ");\n");
     }

@@ -15,7 +15,7 @@ enum {
 // UINT32_MAX, or else (rounds since *round) * lanes + lane. Gives the number of vectors of them.
 // Vectors are aligned to their size.
 typedef unsigned ur_kernel_entry(uint32_t *registers, const uint64_t *pool, uint32_t *round,
-                                 uint32_t rounds, uint32_t *finds, uint64_t *values,
+                                 uint32_t rounds, uint32_t *finds, void *values,
                                  void (*call)(uint64_t request, uint32_t *registers,
                                               unsigned lanes));
 

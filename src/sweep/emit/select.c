@@ -209,7 +209,9 @@ static void record_walkers(selector *s, const ur_kernel_input *input) {
 static void record_value(selector *s, ur_term term) {
   ur_parts parts = parts_of(s, term);
   ur_scalar type = ur_node_of(s->graph, term)->type;
-  if (type.bits <= 32)
+  if (s->code->gives_bytes)
+    parts.at[0] = parts.at[1] = word_of(s->code, parts, 0);
+  else if (type.bits <= 32)
     parts =
         ur_parts_extend(s->code, ur_reg_wrap(s->code, parts.at[0], UR_UINT_TYPE(type.bits)), false);
   memcpy(s->code->value, parts.at, sizeof s->code->value);

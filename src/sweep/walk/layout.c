@@ -100,6 +100,12 @@ static ur_status trace_start(ur_tracer *tracer, const ur_space *space, const ur_
   return ur_graph_check(graph, diag);
 }
 
+ur_status ur_trace_space(ur_term *values, ur_tracer *tracer, const ur_space *space, ur_diag *diag) {
+  for (size_t i = 0; i < space->axes.count; i++)
+    values[i] = unknown_on(tracer->graph, &space->axes.items[i]);
+  return trace_start(tracer, space, values, diag);
+}
+
 // The axes from `first` up to `end`.
 typedef struct {
   size_t first, end;

@@ -41,6 +41,9 @@ ur_status ur_layout_trace(ur_layout *out, ur_tracer *tracer, const ur_problem *p
 // range is ur_axis_bits. UR_ERR_LIMIT for a space with an advance axis.
 ur_status ur_layout_trace_open(ur_layout *out, ur_tracer *tracer, const ur_problem *problem,
                                ur_diag *diag);
+// The same with no layout, for a space with no advance axis. Sets values[i] to the term for axis i:
+// an input with the axis's range, or a constant.
+ur_status ur_trace_space(ur_term *values, ur_tracer *tracer, const ur_space *space, ur_diag *diag);
 void ur_layout_release(ur_layout *layout);
 
 // A mask of low bits that holds every value of the axis.

@@ -160,7 +160,7 @@ static ur_status escape_long_loops(ur_needs *needs, ur_term turns, ur_diag *diag
   }
   if (node.kind != UR_TERM_RESULT)
     return UR_OK;
-  uint64_t budget = needs->problem->start->budget;
+  uint64_t budget = needs->most_turns ? needs->most_turns : needs->problem->start->budget;
   ur_range too_many = {budget < INT32_MAX ? budget : INT32_MAX, UINT32_MAX};
   ur_escape escape = {ur_term_within(graph, turns, too_many),
                       ur_loop_of(graph, node.count)->entered, 0};
@@ -177,6 +177,12 @@ static ur_status end_run(ur_needs *needs, ur_term fits, ur_diag *diag) {
 
 ur_status ur_needs_of_run(ur_needs *needs, ur_diag *diag) {
   return end_run(needs, ur_term_not(needs->tracer->graph, needs->tracer->stopped), diag);
+}
+
+ur_status ur_needs_of_value(ur_term *out, ur_needs *needs, const ur_expr *expr, ur_diag *diag) {
+  attempt a = {needs, .diag = diag};
+  UR_TRY(trace_with(out, &a, expr));
+  return ur_needs_of_run(needs, diag);
 }
 
 static ur_status refuse_skip(const ur_entry *skip, ur_diag *diag) {

@@ -31,10 +31,15 @@ typedef struct {
   unsigned trials;
   // UR_NO_TERM, or an escape of an earlier trace on this graph, which this one assumes instead.
   ur_term followed;
+  // When not 0, a loop escapes at this many turns, rather than at the step budget.
+  uint64_t most_turns;
 } ur_needs;
 
 // Adds the needs of what the tracer has run since the last call: that the model did not stop.
 ur_status ur_needs_of_run(ur_needs *needs, ur_diag *diag);
+
+// Runs the expression, and adds the one need that it did not stop. *out is its value.
+ur_status ur_needs_of_value(ur_term *out, ur_needs *needs, const ur_expr *expr, ur_diag *diag);
 
 // Runs the entry, and adds its needs. UR_ERR_LIMIT or UR_ERR_BUDGET when it cannot be traced.
 ur_status ur_needs_of_entry(ur_needs *needs, const ur_entry *entry, ur_diag *diag);

@@ -1,0 +1,139 @@
+#include "sweep/exact/blocks.h"
+
+enum {
+  BYTE_CODES = 256,
+  FEW_CODES = 25, // Comparing vectors with each of more codes is slower than a histogram.
+  AT_ONCE = 4,
+};
+
+typedef uint8_t byte_vector __attribute__((vector_size(16)));
+
+static uint64_t sum_of(byte_vector v) {
+  unsigned sum = 0;
+  for (unsigned i = 0; i < sizeof v; i++)
+    sum += v[i];
+  return sum;
+}
+
+// Counts AT_ONCE codes from `code` on, in at most 255 vectors.
+static void count_some_codes(uint64_t *totals, uint8_t code, const uint8_t *bytes, size_t vectors) {
+  byte_vector a = {0}, b = {0}, c = {0}, d = {0};
+  for (size_t i = 0; i < vectors; i++) {
+    byte_vector v;
+    memcpy(&v, bytes + i * sizeof v, sizeof v);
+    v -= code;
+    a -= (byte_vector)(v == 0);
+    b -= (byte_vector)(v == 1);
+    c -= (byte_vector)(v == 2);
+    d -= (byte_vector)(v == 3);
+  }
+  totals[code] += sum_of(a);
+  totals[code + 1] += sum_of(b);
+  totals[code + 2] += sum_of(c);
+  totals[code + 3] += sum_of(d);
+}
+
+// The last code has what the others leave, which often saves a pass.
+static void count_few_codes(uint64_t *totals, const ur_code_block *block, size_t size) {
+  const uint8_t *bytes = block->codes;
+  unsigned last = block->coding->byte_codes - 1;
+  size_t vectors = size / sizeof(byte_vector);
+  for (size_t at = 0; at < vectors; at += UINT8_MAX)
+    for (unsigned code = 0; code < last; code += AT_ONCE)
+      count_some_codes(totals, (uint8_t)code, bytes + at * sizeof(byte_vector),
+                       vectors - at < UINT8_MAX ? vectors - at : UINT8_MAX);
+  for (size_t i = vectors * sizeof(byte_vector); i < size; i++)
+    totals[bytes[i]]++;
+  totals[last] = block->filled;
+  for (unsigned code = 0; code < last; code++)
+    totals[last] -= totals[code];
+}
+
+// Neighbours go to different tables, so that equal ones do not wait for each other. The number of
+// lanes is a multiple of four.
+static void count_many_codes(uint64_t *totals, const uint8_t *bytes, size_t size) {
+  uint32_t tables[4][BYTE_CODES] = {0};
+  for (size_t i = 0; i < size; i += 4) {
+    tables[0][bytes[i]]++;
+    tables[1][bytes[i + 1]]++;
+    tables[2][bytes[i + 2]]++;
+    tables[3][bytes[i + 3]]++;
+  }
+  for (unsigned code = 0; code < BYTE_CODES; code++)
+    totals[code] = (uint64_t)tables[0][code] + tables[1][code] + tables[2][code] + tables[3][code];
+}
+
+// Lanes are in the order of their candidates. Gives one past any if no earlier stop can be here.
+static uint64_t first_stop(const ur_counts *counts, const ur_code_block *block) {
+  const ur_walker *walker = block->walker;
+  ur_u128 number;
+  if (counts->stopped && counts->first_stopped < walker->starts[0])
+    return UINT64_MAX;
+  for (unsigned lane = 0; lane < walker->lanes; lane++)
+    for (uint32_t round = 0; ur_walker_number(&number, walker, lane, round); round++)
+      if (ur_code_at(block, (size_t)round * walker->lanes + lane) == block->coding->stopped)
+        return (uint64_t)number;
+  return UINT64_MAX;
+}
+
+static ur_status add_code(ur_counts *counts, const ur_code_block *block, uint64_t code,
+                          uint64_t count) {
+  ur_ending ending = ur_ending_of_code(block->coding, code);
+  uint64_t first = count && ending.fate == UR_FATE_STOPPED ? first_stop(counts, block) : 0;
+  return ur_counts_add_ending(counts, ending, first, count);
+}
+
+static ur_status count_bytes(ur_counts *counts, const ur_code_block *block, size_t size) {
+  uint64_t totals[BYTE_CODES] = {0};
+  if (block->coding->byte_codes <= FEW_CODES)
+    count_few_codes(totals, block, size);
+  else
+    count_many_codes(totals, block->codes, size);
+  for (unsigned code = 0; code < block->coding->byte_codes; code++)
+    UR_TRY(add_code(counts, block, code, totals[code]));
+  return UR_OK;
+}
+
+static ur_status count_words(ur_counts *counts, const ur_code_block *block, size_t size) {
+  const uint64_t *codes = block->codes;
+  const ur_coding coding = *block->coding;
+  uint64_t excluded = 0, stopped = 0;
+  for (size_t i = 0; i < size; i++) {
+    if (codes[i] - coding.excluded <= coding.blank - coding.excluded) {
+      excluded += codes[i] == coding.excluded;
+      stopped += codes[i] == coding.stopped;
+      continue;
+    }
+    ur_value_count *slot = counts->slots ? ur_counts_slot(counts, codes[i]) : NULL;
+    if (slot && slot->count)
+      slot->count++;
+    else
+      UR_TRY(ur_counts_add(counts, codes[i], 1));
+  }
+  UR_TRY(add_code(counts, block, coding.excluded, excluded));
+  return add_code(counts, block, coding.stopped, stopped);
+}
+
+ur_status ur_block_count(ur_counts *counts, const ur_code_block *block) {
+  size_t size = (size_t)block->rounds * block->walker->lanes;
+  return (block->coding->in_bytes ? count_bytes : count_words)(counts, block, size);
+}
+
+void ur_block_spread(ur_value *values, uint8_t *fates, uint64_t first, const ur_code_block *block) {
+  // Copies, since a store to `fates` might otherwise change them.
+  const ur_coding coding = *block->coding;
+  const ur_code_block own = {&coding, .codes = block->codes};
+  const ur_walker *walker = block->walker;
+  size_t lanes = walker->lanes, stride = walker->layout->stride;
+  for (unsigned lane = 0; lane < lanes; lane++) {
+    size_t at = (size_t)walker->starts[lane] - first, end = walker->lengths[lane] * lanes;
+    for (size_t place = lane; place < end; place += lanes, at += stride) {
+      uint64_t code = ur_code_at(&own, place);
+      if (code == coding.blank)
+        continue;
+      ur_ending ending = ur_ending_of_code(&coding, code);
+      values[at] = ending.value;
+      fates[at] = (uint8_t)ending.fate;
+    }
+  }
+}
