@@ -15,7 +15,7 @@ void ur_distribution_release(ur_distribution *d) {
   mpq_clears(d->error_mass, d->left_out, d->given, NULL);
 }
 
-static ur_value plain_value(ur_scalar type, ur_value value) {
+ur_value ur_outcome_value(ur_scalar type, ur_value value) {
   if (type.kind != UR_FLOAT)
     return value;
   double real = ur_as_double(type, value);
@@ -26,7 +26,7 @@ ur_status ur_distribution_add(ur_distribution *d, ur_value value, const mpz_t nu
                               const mpz_t denominator, ur_diag *diag) {
   if (mpz_sgn(numerator) == 0)
     return UR_OK;
-  if (!UR_LIST_PUSH(&d->outcomes, (ur_chance){.value = plain_value(d->type->scalar, value)}))
+  if (!UR_LIST_PUSH(&d->outcomes, (ur_chance){.value = ur_outcome_value(d->type->scalar, value)}))
     return ur_fail_memory(diag);
   mpq_ptr chance = d->outcomes.items[d->outcomes.count - 1].chance;
   mpz_init_set(mpq_numref(chance), numerator);

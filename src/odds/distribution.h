@@ -30,6 +30,9 @@ typedef struct {
 void ur_distribution_init(ur_distribution *distribution, const ur_type *type);
 void ur_distribution_release(ur_distribution *distribution);
 
+// The value that stands for all NaNs, or for both zeros; any other as it is.
+ur_value ur_outcome_value(ur_scalar type, ur_value value);
+
 // Appends numerator / denominator, for a value that may be there already.
 ur_status ur_distribution_add(ur_distribution *distribution, ur_value value, const mpz_t numerator,
                               const mpz_t denominator, ur_diag *diag);
