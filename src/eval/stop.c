@@ -135,6 +135,13 @@ ur_value ur_run_draw(ur_run *run, const ur_function *function, ur_scalar type, u
     }
     return 0;
   }
+  if (script->pick && type.kind == UR_FLOAT) {
+    if (stop(run, UR_ERR_INPUT, at)) {
+      ur_diag_set(run->diag, at, "%s draws a float, and floats are not evenly spaced", name);
+      ur_diag_hint(run->diag, "draw an integer, and scale it as the game does");
+    }
+    return 0;
+  }
   if (script->pick) {
     ur_u128 first = ur_key(type, low);
     return ur_from_key(type, first + script->pick(script->context, ur_key(type, high) - first));
