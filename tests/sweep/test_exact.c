@@ -28,7 +28,7 @@ static const example examples[] = {
     // Few codes, many codes, and values that need words.
     {LCG, NULL, "next() % 3 == 0 ? next() % 5 : 0", {SEEDS(17, 140012)}},
     {LCG, "next() % 7 < 3", "(i8)(next() % 200 - 100)", {SEEDS(1, 9001)}},
-    {LCG, "next() & 1", "next() % 1000 - 500", {SEEDS(5, 20011)}},
+    {LCG, "next() % 2 == 1", "next() % 1000 - 500", {SEEDS(5, 20011)}},
     {LCG, NULL, "next() % 9 / 7.0f", {SEEDS(0, 5002)}},
     {LCG, NULL, "(i64)(next() % 300 - 3) * 0x100000001", {SEEDS(0, 5002)}},
     {LCG, NULL, "(u128)(next() % 300) << 56", {SEEDS(0, 5002)}},
@@ -53,7 +53,7 @@ static const example examples[] = {
      "p % 7 * q",
      {{UR_AXIS_PARAM, -9000, 9000}, {UR_AXIS_PARAM, 1, 3}}},
     {LCG, NULL, "next() % 6", {{UR_AXIS_ADVANCE, 1000003, 1020001}}},
-    {LCG, "next() & 4", "next() % 6", {SEEDS(1, 37), {UR_AXIS_ADVANCE, 2, 200}}},
+    {LCG, "(next() & 4) != 0", "next() % 6", {SEEDS(1, 37), {UR_AXIS_ADVANCE, 2, 200}}},
     {"use java;", NULL, "nextInt(6) + nextInt(1000000007) % 3", {SEEDS(-4000, 4001)}},
 };
 
