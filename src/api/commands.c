@@ -130,6 +130,36 @@ static const char *const find_examples[] = {
   NULL,
 };
 
+static const ur_option odds_options[] = {
+  MODEL_OPERAND,
+  {"expr", "EXPR", "the expression whose values are the outcomes", UR_OPERAND | UR_REQUIRED},
+  {"given", "COND", "count only the runs where COND, evaluated first, holds", 0},
+  {"vs", "NAME=V", "put the odds with this param changed beside them; may be repeated", UR_REPEATS},
+  {"both", NULL, "give the ideal and the real odds, however long the second takes", 0},
+  {"samples", "N", "estimate from N runs, with confidence intervals", 0},
+  {"sample-seed", "N", "which runs --samples takes (default 1)", 0},
+  {"all", NULL, "give each value a row, however long the table", 0},
+  {"o", "OUT", "also write a chart (.svg, .png) or a spreadsheet (.csv)", 0},
+  {"table", NULL, "with --json: add the table's text, and the other basis if it is cheap", 0},
+  {"all-states", NULL, "use the real generator, from each of its states", 0},
+  {"seeds", "A..B", "use the real generator, from each seed: numbers, dates in UTC, or all", 0},
+  {"within", "A..B", "use the real generator, after each number of steps from the start point", 0},
+  {"unknown", "NAME[=A..B]", "use the real generator, with each value of a param", UR_REPEATS},
+  START_OPTIONS,
+  {"force", NULL, "run a count that would take too long", 0},
+  {"threads", "N", "use N threads (default: every core)", 0},
+  MODEL_OPTIONS,
+  LAST_OPTIONS,
+};
+
+static const char *const odds_examples[] = {
+  "odds java 'nextInt(6) + nextInt(6) + 2' -o two_dice.svg",
+  "odds galactic_empire 'objects()' --vs maxplanets=3",
+  "odds msvc 'rand() % 6' --seeds 0..9999",
+  "odds java 'nextDouble() * nextDouble() < 0.5' --samples 1e5",
+  NULL,
+};
+
 static const ur_option list_options[] = {LAST_OPTIONS};
 static const char *const list_examples[] = {"list", NULL};
 
@@ -151,6 +181,8 @@ static const ur_command commands[] = {
    crack_examples},
   {"find", "Find the seeds, frames or params where a condition holds", ur_answer_find, find_options,
    find_examples},
+  {"odds", "Work out the chance of each value of an expression", ur_answer_odds, odds_options,
+   odds_examples},
   {"list", "List the library's models", ur_answer_list, list_options, list_examples},
   {"show", "Print a model's source", ur_answer_show, show_options, show_examples},
   {"help", "Describe the commands", answer_help, help_options, help_examples},
