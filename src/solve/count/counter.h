@@ -92,7 +92,7 @@ static inline bool ur_item_constant(ur_value *out, const ur_slice *s, const ur_s
 // tally.c
 void ur_mpz_set_size(mpz_t out, ur_u128 span); // span + 1
 // A new entry, whose chance the caller sets; NULL on failure.
-mpq_ptr ur_tally_add(ur_counter *c, ur_value value);
+mpq_ptr ur_tally_slot(ur_counter *c, ur_value value);
 // Adds the chance (part + 1) / (whole + 1).
 void ur_tally_add_share(ur_counter *c, ur_value value, ur_u128 part, ur_u128 whole);
 // These two work on the entries from `first` on.

@@ -88,7 +88,7 @@ static bool count_input(mpq_t chance, ur_counter *c, const ur_fact *facts, uint3
 }
 
 static bool tally_facts(ur_counter *c, const ur_facts *facts) {
-  mpq_ptr chance = ur_tally_add(c, true);
+  mpq_ptr chance = ur_tally_slot(c, true);
   if (!chance)
     return true;
   mpq_set_ui(chance, 1, 1);

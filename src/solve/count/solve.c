@@ -69,7 +69,7 @@ void ur_count_solve(ur_counter *c, ur_count_problem problem) {
   mpq_t chance;
   mpq_init(chance);
   ur_count_condition(chance, c, problem.given);
-  mpq_ptr entry = mpq_sgn(chance) ? ur_tally_add(c, ur_constant_of(&c->graph, problem.term)) : NULL;
+  mpq_ptr entry = mpq_sgn(chance) ? ur_tally_slot(c, ur_constant_of(&c->graph, problem.term)) : NULL;
   if (entry)
     mpq_swap(entry, chance);
   mpq_clear(chance);

@@ -79,7 +79,7 @@ bool ur_count_by_independence(ur_counter *c, ur_slice *s) {
     mpq_set_ui(factor, 1, 1);
     if (c->tally.count > first)
       mpq_sub(factor, factor, c->tally.items[--c->tally.count].chance);
-    mpq_ptr entry = mpq_sgn(factor) ? ur_tally_add(c, true) : NULL;
+    mpq_ptr entry = mpq_sgn(factor) ? ur_tally_slot(c, true) : NULL;
     if (entry)
       mpq_set(entry, factor);
   }

@@ -11,7 +11,7 @@ void ur_mpz_set_size(mpz_t out, ur_u128 span) {
   mpz_add_ui(out, out, 1);
 }
 
-mpq_ptr ur_tally_add(ur_counter *c, ur_value value) {
+mpq_ptr ur_tally_slot(ur_counter *c, ur_value value) {
   if (!ur_count_spend(c, ENTRY_WORK) ||
       !ur_count_allocated(c, UR_LIST_RESERVE(&c->tally, c->tally.count + 1)))
     return NULL;
@@ -25,7 +25,7 @@ mpq_ptr ur_tally_add(ur_counter *c, ur_value value) {
 }
 
 void ur_tally_add_share(ur_counter *c, ur_value value, ur_u128 part, ur_u128 whole) {
-  mpq_ptr chance = ur_tally_add(c, value);
+  mpq_ptr chance = ur_tally_slot(c, value);
   if (!chance)
     return;
   ur_mpz_set_size(mpq_numref(chance), part);
