@@ -95,7 +95,7 @@ static void tally_values(diagram *d, ur_bdd where, ur_value value, unsigned bits
     tally_values(d, ur_bdd_and(&d->bdds, bit, where), value | (ur_value)1 << bits, bits);
     return;
   }
-  mpq_ptr chance = ur_tally_add(c, value);
+  mpq_ptr chance = ur_tally_slot(c, value);
   if (!chance)
     return;
   ur_bdd_count(mpq_numref(chance), &d->bdds, where, d->levels);
