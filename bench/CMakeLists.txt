@@ -1,5 +1,7 @@
 add_executable(bench_loops loops.c)
 add_executable(bench_measure measure.c)
+add_executable(bench_odds odds.c)
+target_link_libraries(bench_odds PRIVATE libunroll)
 add_executable(bench_scan scan.c)
 
 if(UNROLL_TESTS)

@@ -28,6 +28,14 @@ def read_numbers(output: str) -> list[int]:
     return [int(word) for word in words]
 
 
+def split_time(output: str) -> tuple[float, str]:
+    first, _, rest = output.partition("\n")
+    try:
+        return float(first), rest
+    except ValueError:
+        raise BenchError(f"expected seconds on the first line, not {first[:80]!r}") from None
+
+
 def keep_going(measure: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Measures every item that it can, and only then raises for those that failed."""
     failures = []
@@ -68,6 +76,7 @@ class Side:
     cache: Optional[Path]  # Stands in for the user's cache folder.
     scale: float = 1  # Its time is multiplied by this.
     statuses: tuple[int, ...] = (0,)  # Any other exit code is a failure.
+    times_itself: bool = False  # Its first line gives the CPU seconds of the part that counts.
 
 
 def turns(repeats: Sequence[int]) -> list[int]:
@@ -132,9 +141,12 @@ class Bench:
                 raise BenchError(f"could not be measured: {done.stderr.strip()}")
             status, cpu, elapsed, kibibytes = report.read().split()
         cut_short = int(status) == -signal.SIGXCPU
+        seconds = float(elapsed if self.by_clock else cpu)
         if not cut_short:
             if int(status) not in side.statuses:
                 raise BenchError(f"ended with status {status}: {done.stderr.strip()}")
-            side.check(done.stdout)
-        seconds = float(elapsed if self.by_clock else cpu) * side.scale
-        return Cost(seconds, int(kibibytes) * 1024 / 1e6, cut_short)
+            output = done.stdout
+            if side.times_itself:
+                seconds, output = split_time(output)
+            side.check(output)
+        return Cost(seconds * side.scale, int(kibibytes) * 1024 / 1e6, cut_short)

@@ -1,0 +1,48 @@
+// Times one `odds` query in process.
+//
+//   bench_odds MODEL EXPR
+//
+// Prints the CPU seconds from before the query is made until its fractions are text, and then each
+// value and its chance, one a line.
+#include <stdio.h>
+#include <time.h>
+
+#include <unroll/unroll.h>
+
+static double cpu_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void print_outcomes(const ur_node *outcomes) {
+  for (size_t i = 0; i < ur_node_count(outcomes); i++) {
+    const ur_node *outcome = ur_node_at(outcomes, i);
+    printf("%s %s\n", ur_node_text(ur_node_get(outcome, "value")),
+           ur_node_text(ur_node_get(outcome, "probability")));
+  }
+}
+
+int main(int argc, char **argv) {
+  if (argc != 3) {
+    fputs("usage: bench_odds MODEL EXPR\n", stderr);
+    return 2;
+  }
+  double start = cpu_seconds();
+  ur_query *query = ur_query_new();
+  if (!query)
+    return 2;
+  ur_query_set(query, "model", argv[1]);
+  ur_query_set(query, "expr", argv[2]);
+  ur_status status = ur_query_ask(query, "odds");
+  double seconds = cpu_seconds() - start;
+
+  if (status == UR_OK) {
+    printf("%.9f\n", seconds);
+    print_outcomes(ur_node_get(ur_query_answer(query), "outcomes"));
+  } else {
+    fprintf(stderr, "bench_odds: %s\n", ur_query_error(query)->message);
+  }
+  ur_query_free(query);
+  return status == UR_OK ? 0 : 1;
+}
