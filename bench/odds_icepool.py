@@ -14,7 +14,9 @@ d, Deck, Die = icepool.d, icepool.Deck, icepool.Die
 
 @cache
 def defenders_lost(attack_dice: int, defence_dice: int) -> Any:
-    return d(6).pool(attack_dice).sort_pair(">", d(6).pool(defence_dice)).size()
+    pairs = min(attack_dice, defence_dice)
+    attack, defence = d(6).pool(attack_dice), d(6).pool(defence_dice)
+    return attack.highest(pairs).sort_pair(">", defence.highest(pairs)).size()
 
 
 @cache

@@ -17,7 +17,7 @@ from bench.java_random import JavaRandom  # noqa: E402
 from bench.measure import Bench, BenchError, Cost, median, read_numbers  # noqa: E402
 from bench.puzzles import blinks, dice, java_state, v8  # noqa: E402
 from bench.searches import searches  # noqa: E402
-from bench.suites import crack, generators, solvers, sweep  # noqa: E402
+from bench.suites import crack, generators, odds, solvers, sweep  # noqa: E402
 from bench.table import Row, Target  # noqa: E402
 
 BENCH = Bench(
@@ -52,6 +52,17 @@ class Measuring(unittest.TestCase):
         self.assertGreaterEqual(
             by_clock.once(by_clock.peer(["sleep", "0.1"], "", len)).seconds, 0.1
         )
+
+    def test_a_side_may_time_itself(self):
+        def run(code):
+            side = BENCH.peer([sys.executable, "-c", code], "", seen.append)
+            return BENCH.once(replace(side, times_itself=True))
+
+        seen = []
+        self.assertEqual(run("print(12.5); print('rest')").seconds, 12.5)
+        self.assertEqual(seen, ["rest\n"])
+        with self.assertRaisesRegex(BenchError, "expected seconds"):
+            run("print('rest')")
 
     def test_a_failed_run_has_no_time(self):
         with self.assertRaisesRegex(BenchError, "status 1: why$"):
@@ -189,7 +200,29 @@ class GeneratorsSuite(unittest.TestCase):
     def test_leaves_out_only_models_with_no_generator_of_their_own(self):
         library = {path.stem for path in (ROOT / "library").glob("*.roll")}
         listed = {generator.model for generator in GENERATORS}
-        self.assertEqual(library ^ listed, {"minecraft", "pokemon_traits", "splitmix_mixer"})
+        games = {"dice", "galactic_empire", "gandhi", "minecraft", "pokemon_traits"}
+        self.assertEqual(library ^ listed, games | {"splitmix_mixer"})
+
+
+class OddsSuite(unittest.TestCase):
+    def test_unroll_and_plain_python_agree(self):
+        for problem in odds.PROBLEMS:
+            row = odds.measure_odds(replace(BENCH, peer_repeats=1), problem, None)
+            self.assertFalse(row.ours.cut_short)
+
+    def test_rejects_other_fractions(self):
+        with self.assertRaisesRegex(BenchError, "fractions differ"):
+            odds.measure_odds(BENCH, replace(odds.PROBLEMS[0], expr="keep_lowest(4, 6, 3)"), None)
+
+    def test_rejects_other_findings_and_open_questions(self):
+        def check(kinds, undecided):
+            answer = {"findings": [{"kind": kind} for kind in kinds], "undecided": undecided}
+            odds.Audit("", [], {"bias"}).check(json.dumps(answer))
+
+        check(["bias"], [])
+        for kinds, undecided in ([], []), (["bias", "index"], []), (["bias"], [{}]):
+            with self.assertRaises(BenchError):
+                check(kinds, undecided)
 
 
 class Includes(unittest.TestCase):
