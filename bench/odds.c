@@ -5,14 +5,16 @@
 // Prints the CPU seconds from before the query is made until its fractions are text, and then each
 // value and its chance, one a line.
 #include <stdio.h>
-#include <time.h>
+#include <sys/resource.h>
 
 #include <unroll/unroll.h>
 
+// Not the process's CPU clock: under a limit on CPU time, Linux moves that only at each tick.
 static double cpu_seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+  struct rusage used;
+  getrusage(RUSAGE_SELF, &used);
+  return (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+         (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6;
 }
 
 static void print_outcomes(const ur_node *outcomes) {
@@ -38,7 +40,7 @@ int main(int argc, char **argv) {
   double seconds = cpu_seconds() - start;
 
   if (status == UR_OK) {
-    printf("%.9f\n", seconds);
+    printf("%.6f\n", seconds);
     print_outcomes(ur_node_get(ur_query_answer(query), "outcomes"));
   } else {
     fprintf(stderr, "bench_odds: %s\n", ur_query_error(query)->message);

@@ -1,7 +1,7 @@
 """What the peers of the `odds` suite share: they print what bench/odds.c prints."""
 
+import resource
 import sys
-import time
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
@@ -12,8 +12,14 @@ def as_text(odds: Odds) -> str:
     return "".join(f"{str(value).lower()} {odds[value]}\n" for value in sorted(odds) if odds[value])
 
 
+def cpu_seconds() -> float:
+    """Read as bench/odds.c reads it."""
+    used = resource.getrusage(resource.RUSAGE_SELF)
+    return used.ru_utime + used.ru_stime
+
+
 def time_problem(solve: Callable[[str], Odds]) -> None:
     """Solves the problem that the command line names."""
-    start = time.process_time()
+    start = cpu_seconds()
     text = as_text(solve(sys.argv[1]))
-    print(f"{time.process_time() - start:.9f}\n{text}", end="")
+    print(f"{cpu_seconds() - start:.6f}\n{text}", end="")
