@@ -1,14 +1,19 @@
 // The command "odds": which distributions to work out.
 #include "odds/odds.h"
 
+#include <math.h>
+
 #include "api/assign.h"
 #include "api/odds/report.h"
 #include "api/searching.h"
 #include "api/start.h"
 #include "api/unknowns.h"
+#include "base/workers.h"
 
 // What the other basis may take when nobody asked for it.
-static const double SPARE_SECONDS = 0.03;
+static const double SPARE_SECONDS = 0.025;
+// Over a larger state, even finding out that the real odds are dear takes longer than that.
+enum { MOST_SPARE_CELLS = 64 };
 static const uint64_t MOST_SAMPLES = 1000000000000;
 
 static ur_status check_start_point(ur_query *query) {
@@ -183,17 +188,32 @@ static bool wants_other_basis(const ur_odds_report *report) {
   const ur_query *query = report->session->query;
   if (ur_has(query, "both"))
     return true;
+  if (!report->cases[0].is_real && report->session->program->state_end > MOST_SPARE_CELLS)
+    return false;
   unsigned effects = effects_of(report);
   return ur_has(query, "table") && !ur_has(query, "vs") && !ur_has(query, "unknown") &&
          !report->samples && (effects & UR_DRAWS) && (effects & UR_READS_STATE);
+}
+
+// Stands between the engine and the host, for work that may be given up.
+typedef struct {
+  const ur_host *host;
+  double deadline;
+  bool is_late;
+} minder;
+
+static bool mind(void *context, const ur_work *work) {
+  minder *watch = context;
+  watch->is_late = ur_seconds() > watch->deadline;
+  return !watch->is_late && ur_host_poll(watch->host, *work, NULL) == UR_OK;
 }
 
 // The first answer stands whatever becomes of this one.
 static ur_status add_other_basis(ur_odds_report *report, ur_odds_question question) {
   ur_session *session = report->session;
   bool is_asked = ur_has(session->query, "both");
-  ur_host quiet = *question.host;
-  quiet.warn = NULL;
+  minder watch = {question.host, is_asked ? INFINITY : ur_seconds() + SPARE_SECONDS, false};
+  ur_host quiet = {.context = &watch, .proceed = mind}; // Warnings have been given once.
   question.host = &quiet;
   question.most_seconds = is_asked ? 0 : SPARE_SECONDS;
   question.force &= is_asked;
@@ -209,7 +229,7 @@ static ur_status add_other_basis(ur_odds_report *report, ur_odds_question questi
     status = add_case(report, &question, NULL, &why);
   ur_space_release(&states);
   report->has_other = status == UR_OK;
-  if (status == UR_ERR_CANCELLED || status == UR_ERR_MEMORY) {
+  if ((status == UR_ERR_CANCELLED && !watch.is_late) || status == UR_ERR_MEMORY) {
     *session->diag = why;
     return status;
   }
