@@ -33,12 +33,17 @@ static const ur_loop_variable *next_variable(const flattener *f, uint32_t number
   return NULL;
 }
 
-// Copies a turn from `starts`. Where `runs` holds, its values go to `results`.
-static ur_term take_turn(flattener *f, uint32_t number, ur_term guard, ur_term runs) {
+static void copy_body(flattener *f, uint32_t number, ur_term guard) {
   const ur_loop_variable *variable = NULL;
   for (uint32_t i = 0; (variable = next_variable(f, number, &i)); i++)
     f->copies[variable->carried] = f->starts[i];
-  copy_terms(f, number, ur_term_and(f->flat, guard, runs));
+  copy_terms(f, number, guard);
+}
+
+// Copies a turn from `starts`. Where `runs` holds, its values go to `results`.
+static ur_term take_turn(flattener *f, uint32_t number, ur_term guard, ur_term runs) {
+  copy_body(f, number, ur_term_and(f->flat, guard, runs));
+  const ur_loop_variable *variable = NULL;
   for (uint32_t i = 0; (variable = next_variable(f, number, &i)); i++) {
     f->starts[i] = f->copies[variable->next];
     f->results[i] = ur_term_choice(f->flat, runs, f->starts[i], f->results[i]);
@@ -130,15 +135,16 @@ static void copy_terms(flattener *f, uint32_t loop, ur_term guard) {
 
 // Copies the terms outside all loops, then those of some turn of each loop down to this one.
 static void copy_down_to(flattener *f, uint32_t number) {
-  if (number) {
-    copy_down_to(f, ur_loop_of(f->graph, number)->parent);
-    if (f->room)
-      start_at_any_turn(f, number, UR_TRUE);
-    if (f->room)
-      take_turn(f, number, UR_TRUE, UR_TRUE);
-  } else {
+  if (!number) {
     copy_terms(f, 0, UR_TRUE);
+    return;
   }
+  const ur_loop *loop = ur_loop_of(f->graph, number);
+  copy_down_to(f, loop->parent);
+  uint32_t first = 0;
+  if (f->room && next_variable(f, number, &first))
+    start_at_any_turn(f, number, UR_TRUE);
+  copy_body(f, number, UR_TRUE);
 }
 
 static void copy_roots(flattener *f, ur_term *copies, const ur_term *roots, size_t count) {

@@ -1,5 +1,6 @@
 #include "base/workers.h"
-#include "check/prover/flatten.h"
+#include "check/prover/smt.h"
+#include "check/prover/state.h"
 #include "term/compute.h"
 
 enum { MOST_CONFIRMING_TURNS = 1 << 18, MOST_KEPT_TERMS = 1 << 18 };
@@ -14,6 +15,8 @@ ur_status ur_prover_new(ur_prover **out, ur_graph *graph, double seconds, const 
 }
 
 static void forget_flat_graph(ur_prover *prover) {
+  ur_smt_free(prover->smt);
+  prover->smt = NULL;
   ur_graph_release(&prover->flat);
   UR_LIST_FREE(&prover->flat_inputs);
   UR_LIST_FREE(&prover->model);
@@ -66,14 +69,15 @@ ur_term ur_prover_flat_input(ur_prover *prover, ur_term input) {
   return *copy;
 }
 
+ur_value ur_prover_model_value(const ur_prover *prover, const ur_node *input) {
+  ur_value value = input->index < prover->model.count ? prover->model.items[input->index] : 0;
+  return ur_range_has(input->range, ur_key(input->type, value)) ? value : plain_value(input);
+}
+
 void ur_prover_read_model(ur_value *inputs, const ur_prover *prover) {
-  for (size_t i = 0; i < prover->flat_inputs.count; i++) {
-    const ur_node *node = ur_node_of(&prover->flat, prover->flat_inputs.items[i]);
-    if (node->kind != UR_TERM_INPUT)
-      continue;
-    ur_value value = node->index < prover->model.count ? prover->model.items[node->index] : 0;
-    inputs[i] = ur_range_has(node->range, ur_key(node->type, value)) ? value : plain_value(node);
-  }
+  for (size_t i = 0; i < prover->flat_inputs.count; i++)
+    if (prover->flat_inputs.items[i])
+      inputs[i] = ur_prover_model_value(prover, ur_node_of(&prover->flat, prover->flat_inputs.items[i]));
 }
 
 ur_status ur_prover_confirm(bool *out, const ur_prover *prover, ur_term holds,

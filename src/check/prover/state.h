@@ -41,6 +41,9 @@ ur_status ur_prover_begin(ur_value *inputs, ur_prover *prover, ur_diag *diag);
 // The flat graph's term for an INPUT of the caller's.
 ur_term ur_prover_flat_input(ur_prover *prover, ur_term input);
 
+// An INPUT of the flat graph in `model`, or its plain value if no find has set it.
+ur_value ur_prover_model_value(const ur_prover *prover, const ur_node *input);
+
 // Sets each of the caller's inputs that the flat graph has to its value in `model`.
 void ur_prover_read_model(ur_value *inputs, const ur_prover *prover);
 
