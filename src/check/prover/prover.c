@@ -77,7 +77,8 @@ ur_value ur_prover_model_value(const ur_prover *prover, const ur_node *input) {
 void ur_prover_read_model(ur_value *inputs, const ur_prover *prover) {
   for (size_t i = 0; i < prover->flat_inputs.count; i++)
     if (prover->flat_inputs.items[i])
-      inputs[i] = ur_prover_model_value(prover, ur_node_of(&prover->flat, prover->flat_inputs.items[i]));
+      inputs[i] =
+          ur_prover_model_value(prover, ur_node_of(&prover->flat, prover->flat_inputs.items[i]));
 }
 
 ur_status ur_prover_confirm(bool *out, const ur_prover *prover, ur_term holds,

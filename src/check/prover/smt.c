@@ -184,8 +184,8 @@ ur_status ur_smt_solve(ur_verdict *out, ur_smt *smt, ur_slice *slice, double dea
     return UR_OK;
   smt->calls.Z3_solver_inc_ref(smt->context, solver);
   smt->calls.Z3_solver_assert(smt->context, solver, truth);
-  solver_run run = {smt, solver, Z3_L_UNDEF, false, PTHREAD_MUTEX_INITIALIZER,
-                    PTHREAD_COND_INITIALIZER};
+  solver_run run = {
+      smt, solver, Z3_L_UNDEF, false, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
   ur_status status = watch(&run, deadline, host, diag);
   if (run.answer == Z3_L_FALSE)
     *out = UR_PROVED_IMPOSSIBLE;

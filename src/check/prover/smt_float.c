@@ -84,11 +84,12 @@ static Z3_ast last_place(ur_smt *s, ur_scalar type, Z3_ast a, unsigned bits) {
 static Z3_ast whole_part(ur_smt *s, ur_scalar type, Z3_ast a, unsigned bits) {
   unsigned width = bits > type.bits ? bits : type.bits;
   Z3_ast fraction = ur_smt_field(s, a, 0, fraction_bits(type));
-  Z3_ast digits = ur_smt_resize(s, UR_Z2(s, concat, ur_smt_number(s, 1, 1), fraction), width, false);
+  Z3_ast digits =
+      ur_smt_resize(s, UR_Z2(s, concat, ur_smt_number(s, 1, 1), fraction), width, false);
   Z3_ast place = last_place(s, type, a, width);
-  Z3_ast size = UR_Z3(s, ite, ur_smt_bit_is_set(s, place, width - 1),
-                      UR_Z2(s, bvlshr, digits, UR_Z1(s, bvneg, place)),
-                      UR_Z2(s, bvshl, digits, place));
+  Z3_ast size =
+      UR_Z3(s, ite, ur_smt_bit_is_set(s, place, width - 1),
+            UR_Z2(s, bvlshr, digits, UR_Z1(s, bvneg, place)), UR_Z2(s, bvshl, digits, place));
   size = ur_smt_resize(s, size, bits, false);
   return UR_Z3(s, ite, ur_smt_bit_is_set(s, a, type.bits - 1U), UR_Z1(s, bvneg, size), size);
 }
@@ -105,10 +106,10 @@ static Z3_ast to_integer(ur_smt *s, ur_scalar type, Z3_ast a, ur_scalar to) {
   Z3_ast value = UR_Z3(s, ite, size_is_below(s, type, a, half), whole,
                        ur_smt_number(s, bits, (ur_u128)1 << (bits - 1)));
   if (to.kind == UR_UNSIGNED && to.bits >= 64)
-    value = UR_Z3(s, ite, compare_with(s, UR_OP_GE, type, a, half),
-                  UR_Z3(s, ite, size_is_below(s, type, a, 2 * half), whole,
-                        ur_smt_number(s, bits, 0)),
-                  value);
+    value =
+        UR_Z3(s, ite, compare_with(s, UR_OP_GE, type, a, half),
+              UR_Z3(s, ite, size_is_below(s, type, a, 2 * half), whole, ur_smt_number(s, bits, 0)),
+              value);
   return ur_smt_resize(s, value, to.bits, false);
 }
 
@@ -143,9 +144,9 @@ static Z3_ast convert(ur_smt *s, const ur_smt_operation *o) {
     return to_integer(s, o->type, o->a, o->result);
   if (o->result.bits == o->type.bits)
     return o->a;
-  return bits_of(s, o->result,
-                 rounded(s, s->calls.Z3_mk_fpa_to_fp_float, real_of(s, o->type, o->a),
-                         sort_of(s, o->result)));
+  return bits_of(
+      s, o->result,
+      rounded(s, s->calls.Z3_mk_fpa_to_fp_float, real_of(s, o->type, o->a), sort_of(s, o->result)));
 }
 
 // Whether rounding goes away from zero. `rest` and `half` sort as the sizes that they stand for.
@@ -182,7 +183,8 @@ static Z3_ast round_below_one(ur_smt *s, const ur_smt_operation *o) {
   Z3_ast sign = sign_of(s, o->type, o->a);
   Z3_ast away = rounds_away(s, o, size, constant(s, o->type, 0.5), UR_Z2(s, bvult, zero, zero));
   // Java's rounding adds 1 to a floor of -1, which gives +0.
-  Z3_ast small = o->op == UR_OP_ROUND_UP ? UR_Z3(s, ite, UR_Z2(s, eq, size, zero), sign, zero) : sign;
+  Z3_ast small =
+      o->op == UR_OP_ROUND_UP ? UR_Z3(s, ite, UR_Z2(s, eq, size, zero), sign, zero) : sign;
   return UR_Z3(s, ite, away, UR_Z2(s, bvor, sign, constant(s, o->type, 1)), small);
 }
 
@@ -206,8 +208,7 @@ static Z3_ast scale(ur_smt *s, const ur_smt_operation *o) {
   Z3_sort wide = s->calls.Z3_mk_fpa_sort(s->context, BITS, fraction_bits(o->type) + 1);
   Z3_ast real = rounded(s, s->calls.Z3_mk_fpa_to_fp_float, real_of(s, o->type, o->a), wide);
   real = UR_Z3(s, fpa_mul, nearest(s), real, real_in(s, wide, power));
-  return bits_of(s, o->type,
-                 rounded(s, s->calls.Z3_mk_fpa_to_fp_float, real, sort_of(s, o->type)));
+  return bits_of(s, o->type, rounded(s, s->calls.Z3_mk_fpa_to_fp_float, real, sort_of(s, o->type)));
 }
 
 static Z3_ast extreme(ur_smt *s, const ur_smt_operation *o) {

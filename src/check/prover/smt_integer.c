@@ -40,9 +40,9 @@ static Z3_ast divide(ur_smt *s, const ur_smt_operation *o) {
   unsigned bits = a_bits > b_bits ? a_bits : b_bits;
   Z3_ast a_negative = is_negative(s, o->type, o->a, o->a_range);
   Z3_ast b_negative = is_negative(s, o->type, o->b, o->b_range);
-  Z3_ast size = divide_naturals(s, o->op, bits,
-                                ur_smt_resize(s, negate_if(s, a_negative, o->a), bits, false),
-                                ur_smt_resize(s, negate_if(s, b_negative, o->b), bits, false));
+  Z3_ast size =
+      divide_naturals(s, o->op, bits, ur_smt_resize(s, negate_if(s, a_negative, o->a), bits, false),
+                      ur_smt_resize(s, negate_if(s, b_negative, o->b), bits, false));
   Z3_ast negative =
       o->op == UR_OP_REM ? a_negative : UR_Z1(s, not, UR_Z2(s, eq, a_negative, b_negative));
   return negate_if(s, negative, ur_smt_resize(s, size, o->type.bits, false));
