@@ -4,14 +4,14 @@ typedef ur_bdd_word word;
 
 static const word zero;
 
-word ur_circuit_constant(ur_value value) {
+word ur_bdd_word_constant(ur_value value) {
   word out = zero;
   for (unsigned i = 0; value; i++, value >>= 1)
     out.bits[i] = value & 1;
   return out;
 }
 
-word ur_circuit_choice(ur_bdds *b, ur_bdd test, const word *yes, const word *no) {
+word ur_bdd_word_choice(ur_bdds *b, ur_bdd test, const word *yes, const word *no) {
   word out = *no;
   for (unsigned i = 0; i < UR_COUNT_OF(out.bits); i++)
     if (yes->bits[i] != no->bits[i])
@@ -23,7 +23,7 @@ static ur_bdd sign_of(ur_scalar type, const word *x) {
   return type.kind == UR_SIGNED ? x->bits[type.bits - 1] : 0;
 }
 
-ur_bdd ur_circuit_less(ur_bdds *b, ur_scalar type, const word *x, const word *y) {
+ur_bdd ur_bdd_word_less(ur_bdds *b, ur_scalar type, const word *x, const word *y) {
   ur_bdd less = 0;
   for (unsigned i = 0; i < type.bits; i++) {
     bool is_sign = type.kind == UR_SIGNED && i + 1 == type.bits;
@@ -58,7 +58,7 @@ static word negate_if(ur_bdds *b, unsigned bits, ur_bdd test, const word *x) {
   if (test == 0)
     return *x;
   word negative = add(b, bits, &zero, x, true);
-  return ur_circuit_choice(b, test, &negative, x);
+  return ur_bdd_word_choice(b, test, &negative, x);
 }
 
 static word shift_by(ur_op op, ur_scalar type, const word *x, unsigned by) {
@@ -81,7 +81,7 @@ static word shift(ur_bdds *b, ur_op op, ur_scalar type, const word *x, const wor
     if (count->bits[i] == 0)
       continue;
     word moved = shift_by(op, type, &out, 1U << i);
-    out = ur_circuit_choice(b, count->bits[i], &moved, &out);
+    out = ur_bdd_word_choice(b, count->bits[i], &moved, &out);
   }
   return out;
 }
@@ -92,7 +92,7 @@ static word multiply(ur_bdds *b, ur_scalar type, const word *x, const word *y) {
     if (y->bits[i] == 0)
       continue;
     word part = shift_by(UR_OP_SHL, type, x, i);
-    part = ur_circuit_choice(b, y->bits[i], &part, &zero);
+    part = ur_bdd_word_choice(b, y->bits[i], &part, &zero);
     out = add(b, type.bits, &out, &part, false);
   }
   return out;
@@ -108,14 +108,15 @@ static word divide(ur_bdds *b, ur_op op, ur_scalar type, const word *x, const wo
   for (unsigned i = type.bits; i-- > 0 && !b->failed;) {
     left = shift_by(UR_OP_SHL, plain, &left, 1);
     left.bits[0] = dividend.bits[i];
-    quotient.bits[i] = ur_bdd_not(b, ur_circuit_less(b, plain, &left, &divisor));
-    word taken = ur_circuit_choice(b, quotient.bits[i], &divisor, &zero);
+    quotient.bits[i] = ur_bdd_not(b, ur_bdd_word_less(b, plain, &left, &divisor));
+    word taken = ur_bdd_word_choice(b, quotient.bits[i], &divisor, &zero);
     left = add(b, type.bits, &left, &taken, true);
   }
-  word out = op == UR_OP_REM ? negate_if(b, type.bits, sign_of(type, x), &left)
-                             : negate_if(b, type.bits,
-                                         ur_bdd_xor(b, sign_of(type, x), sign_of(type, y)), &quotient);
-  return ur_circuit_choice(b, equal(b, type.bits, y, &zero), &zero, &out);
+  word out =
+      op == UR_OP_REM
+          ? negate_if(b, type.bits, sign_of(type, x), &left)
+          : negate_if(b, type.bits, ur_bdd_xor(b, sign_of(type, x), sign_of(type, y)), &quotient);
+  return ur_bdd_word_choice(b, equal(b, type.bits, y, &zero), &zero, &out);
 }
 
 static word count_ones(ur_bdds *b, unsigned bits, const word *x) {
@@ -126,10 +127,10 @@ static word count_ones(ur_bdds *b, unsigned bits, const word *x) {
 }
 
 static word count_zeros(ur_bdds *b, unsigned bits, const word *x, bool leading) {
-  word out = ur_circuit_constant(bits);
+  word out = ur_bdd_word_constant(bits);
   for (unsigned zeros = bits; zeros-- > 0;) {
-    word here = ur_circuit_constant(zeros);
-    out = ur_circuit_choice(b, x->bits[leading ? bits - 1 - zeros : zeros], &here, &out);
+    word here = ur_bdd_word_constant(zeros);
+    out = ur_bdd_word_choice(b, x->bits[leading ? bits - 1 - zeros : zeros], &here, &out);
   }
   return out;
 }
@@ -143,8 +144,8 @@ static ur_bdd one_bit(ur_bdds *b, ur_op op, ur_bdd x, ur_bdd y) {
   }
 }
 
-word ur_circuit_op(ur_bdds *b, ur_op op, ur_scalar type, ur_scalar result, const word *x,
-                   const word *y) {
+word ur_bdd_word_op(ur_bdds *b, ur_op op, ur_scalar type, ur_scalar result, const word *x,
+                    const word *y) {
   word out = zero;
   switch (op) {
   case UR_OP_ADD:
@@ -156,10 +157,10 @@ word ur_circuit_op(ur_bdds *b, ur_op op, ur_scalar type, ur_scalar result, const
   case UR_OP_SHR:
   case UR_OP_ROTL:
   case UR_OP_ROTR: return shift(b, op, type, x, y);
-  case UR_OP_MIN: return ur_circuit_choice(b, ur_circuit_less(b, type, x, y), x, y);
-  case UR_OP_MAX: return ur_circuit_choice(b, ur_circuit_less(b, type, x, y), y, x);
+  case UR_OP_MIN: return ur_bdd_word_choice(b, ur_bdd_word_less(b, type, x, y), x, y);
+  case UR_OP_MAX: return ur_bdd_word_choice(b, ur_bdd_word_less(b, type, x, y), y, x);
   case UR_OP_EQ: return (word){{equal(b, type.bits, x, y)}};
-  case UR_OP_LT: return (word){{ur_circuit_less(b, type, x, y)}};
+  case UR_OP_LT: return (word){{ur_bdd_word_less(b, type, x, y)}};
   case UR_OP_NEG: return negate_if(b, type.bits, 1, x);
   case UR_OP_ABS: return negate_if(b, type.bits, sign_of(type, x), x);
   case UR_OP_POPCOUNT: return count_ones(b, type.bits, x);

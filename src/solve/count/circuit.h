@@ -10,13 +10,13 @@ typedef struct {
   ur_bdd bits[128];
 } ur_bdd_word;
 
-ur_bdd_word ur_circuit_constant(ur_value value);
-ur_bdd_word ur_circuit_choice(ur_bdds *b, ur_bdd test, const ur_bdd_word *yes,
-                              const ur_bdd_word *no);
-ur_bdd ur_circuit_less(ur_bdds *b, ur_scalar type, const ur_bdd_word *x, const ur_bdd_word *y);
+ur_bdd_word ur_bdd_word_constant(ur_value value);
+ur_bdd_word ur_bdd_word_choice(ur_bdds *b, ur_bdd test, const ur_bdd_word *yes,
+                               const ur_bdd_word *no);
+ur_bdd ur_bdd_word_less(ur_bdds *b, ur_scalar type, const ur_bdd_word *x, const ur_bdd_word *y);
 
 // As ur_op_eval, for a canonical operation on integers or bools. Any other sets `failed`.
-ur_bdd_word ur_circuit_op(ur_bdds *b, ur_op op, ur_scalar type, ur_scalar result,
-                          const ur_bdd_word *x, const ur_bdd_word *y);
+ur_bdd_word ur_bdd_word_op(ur_bdds *b, ur_op op, ur_scalar type, ur_scalar result,
+                           const ur_bdd_word *x, const ur_bdd_word *y);
 
 #endif

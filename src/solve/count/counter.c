@@ -54,17 +54,17 @@ static void forget(ur_counter *c) {
 }
 
 static ur_count_problem copy_in(ur_counter *c, ur_count_problem question) {
-  ur_slice s;
-  if (ur_slice_make(&s, c, c->source, question)) {
+  ur_count_slice s;
+  if (ur_count_slice_make(&s, c, c->source, question)) {
     for (uint32_t i = 1, slot = 0; i < s.count; i++) {
       const ur_node *node = &s.items[i].node;
       if (node->kind == UR_TERM_INPUT || node->kind == UR_TERM_CONSTANT)
         s.items[i].image = input_in_slot(c, slot, node->type, node->range);
       slot += node->kind == UR_TERM_INPUT;
     }
-    question = ur_slice_rebuild(c, &s);
+    question = ur_count_slice_rebuild(c, &s);
   }
-  ur_slice_release(&s);
+  ur_count_slice_release(&s);
   return question;
 }
 

@@ -14,22 +14,22 @@ typedef struct {
 typedef struct {
   ur_node node; // A table's `index` is into the slice's `elements`.
   ur_term term;
-  ur_term image;    // What ur_slice_rebuild puts in its stead.
+  ur_term image;    // What ur_count_slice_rebuild puts in its stead.
   uint32_t uses;    // As an operand or a root.
   uint64_t support; // Terms whose supports do not meet have no input in common.
-} ur_slice_item;
+} ur_count_item;
 
 // The terms that a problem depends on, operands first.
 typedef struct {
   ur_count_problem problem;
-  ur_slice_item *items;
+  ur_count_item *items;
   uint32_t count;
   UR_LIST(uint32_t) elements;
   uint32_t term, given; // The roots' places.
   uint32_t inputs;
   double points; // The number of ways to set the inputs.
   bool has_floats;
-} ur_slice;
+} ur_count_slice;
 
 typedef struct {
   ur_value value;
@@ -72,18 +72,21 @@ static inline bool ur_count_allocated(ur_counter *c, bool done) {
 ur_term ur_count_input(ur_counter *c, ur_term old, ur_scalar type, ur_range range);
 
 // slice.c. Release a slice whether or not it was made.
-bool ur_slice_make(ur_slice *out, ur_counter *c, const ur_graph *graph, ur_count_problem problem);
-void ur_slice_release(ur_slice *slice);
+bool ur_count_slice_make(ur_count_slice *out, ur_counter *c, const ur_graph *graph,
+                         ur_count_problem problem);
+void ur_count_slice_release(ur_count_slice *slice);
 // The problem with every `image` that is set put in. It leaves them all unset.
-ur_count_problem ur_slice_rebuild(ur_counter *c, ur_slice *slice);
-ur_count_problem ur_slice_replace(ur_counter *c, ur_slice *slice, uint32_t place, ur_term with);
+ur_count_problem ur_count_slice_rebuild(ur_counter *c, ur_count_slice *slice);
+ur_count_problem ur_count_slice_replace(ur_counter *c, ur_count_slice *slice, uint32_t place,
+                                        ur_term with);
 
 static inline ur_u128 ur_range_span(ur_range range) { return range.high - range.low; }
-static inline bool ur_item_is(const ur_slice_item *item, ur_op op) {
+static inline bool ur_item_is(const ur_count_item *item, ur_op op) {
   return item->node.kind == UR_TERM_OP && item->node.op == op;
 }
 // Whether the item is an operation whose second operand is a constant, and if so which.
-static inline bool ur_item_constant(ur_value *out, const ur_slice *s, const ur_slice_item *item) {
+static inline bool ur_item_constant(ur_value *out, const ur_count_slice *s,
+                                    const ur_count_item *item) {
   const ur_node *b = &s->items[item->node.b].node;
   *out = ur_from_key(b->type, b->range.low);
   return item->node.kind == UR_TERM_OP && item->node.b && b->kind == UR_TERM_CONSTANT;
@@ -104,19 +107,19 @@ void ur_count_solve(ur_counter *c, ur_count_problem problem);
 // The same, for a case that has the chance (part + 1) / (whole + 1).
 void ur_count_case(ur_counter *c, ur_count_problem problem, ur_u128 part, ur_u128 whole);
 // The case that the input at `place` lies in `range`.
-void ur_count_within(ur_counter *c, ur_slice *s, uint32_t place, ur_range range);
+void ur_count_within(ur_counter *c, ur_count_slice *s, uint32_t place, ur_range range);
 void ur_count_condition(mpq_t out, ur_counter *c, ur_term holds);
 
 // The ways. Each gives false, having tallied nothing, when it does not apply.
-bool ur_count_by_enumeration(ur_counter *c, ur_slice *s, double most_points);
-bool ur_count_by_independence(ur_counter *c, ur_slice *s);
-bool ur_count_by_uniform_term(ur_counter *c, ur_slice *s);
-bool ur_count_by_period(ur_counter *c, ur_slice *s);
-bool ur_count_by_quotient(ur_counter *c, ur_slice *s);
-bool ur_count_by_facts(ur_counter *c, ur_slice *s);
-bool ur_count_by_steps(ur_counter *c, ur_slice *s);
-bool ur_count_without_floats(ur_counter *c, ur_slice *s);
-bool ur_count_by_diagram(ur_counter *c, ur_slice *s);
-bool ur_count_by_splitting(ur_counter *c, ur_slice *s);
+bool ur_count_by_enumeration(ur_counter *c, ur_count_slice *s, double most_points);
+bool ur_count_by_independence(ur_counter *c, ur_count_slice *s);
+bool ur_count_by_uniform_term(ur_counter *c, ur_count_slice *s);
+bool ur_count_by_period(ur_counter *c, ur_count_slice *s);
+bool ur_count_by_quotient(ur_counter *c, ur_count_slice *s);
+bool ur_count_by_facts(ur_counter *c, ur_count_slice *s);
+bool ur_count_by_steps(ur_counter *c, ur_count_slice *s);
+bool ur_count_without_floats(ur_counter *c, ur_count_slice *s);
+bool ur_count_by_diagram(ur_counter *c, ur_count_slice *s);
+bool ur_count_by_splitting(ur_counter *c, ur_count_slice *s);
 
 #endif

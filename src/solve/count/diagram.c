@@ -3,7 +3,7 @@
 #include "solve/count/circuit.h"
 #include "solve/count/counter.h"
 
-enum { STEP_WORK = 60, WORD_WORK = 300, FEW_STEPS = 1 << 14, MOST_STEPS = 1 << 21 };
+enum { STEP_WORK = 150, WORD_WORK = 300, FEW_STEPS = 1 << 14, MOST_STEPS = 1 << 20 };
 enum { MOST_ITEMS = 1 << 14, MOST_INPUTS = 128, MOST_FAILURES = 4 };
 
 // Which bits of different inputs lie side by side.
@@ -11,7 +11,7 @@ typedef enum { ALIGN_LOWEST, ALIGN_HIGHEST, ONE_AFTER_ANOTHER, ORDERS } bit_orde
 
 typedef struct {
   ur_counter *counter;
-  const ur_slice *slice;
+  const ur_count_slice *slice;
   ur_bdds bdds;
   ur_bdd_word *words; // By place.
   uint32_t levels;
@@ -19,17 +19,18 @@ typedef struct {
   size_t first; // In the tally.
 } diagram;
 
-// The bits in which the input's keys differ.
+// An input's variables are the bits of its distance from its least value.
 static unsigned open_bits(const ur_node *input) {
-  return input->kind == UR_TERM_INPUT ? ur_bit_length(input->range.low ^ input->range.high) : 0;
+  return input->kind == UR_TERM_INPUT ? ur_bit_length(ur_range_span(input->range)) : 0;
 }
 
 static void place_variables(diagram *d, bit_order order) {
-  const ur_slice *s = d->slice;
+  const ur_count_slice *s = d->slice;
   unsigned widest = 0;
   for (uint32_t i = 1; i < s->count; i++) {
     const ur_node *node = &s->items[i].node;
-    d->words[i] = ur_circuit_constant(ur_from_key(node->type, node->range.low));
+    d->words[i] =
+        ur_bdd_word_constant(open_bits(node) ? 0 : ur_from_key(node->type, node->range.low));
     widest = open_bits(node) > widest ? open_bits(node) : widest;
     for (unsigned bit = 0; order == ONE_AFTER_ANOTHER && bit < open_bits(node); bit++)
       d->words[i].bits[bit] = ur_bdd_variable(&d->bdds, ++d->levels);
@@ -44,28 +45,29 @@ static void place_variables(diagram *d, bit_order order) {
   }
 }
 
-static ur_bdd within_range(diagram *d, const ur_node *input, const ur_bdd_word *word) {
-  ur_bdds *b = &d->bdds;
-  ur_bdd_word low = ur_circuit_constant(ur_from_key(input->type, input->range.low));
-  ur_bdd_word high = ur_circuit_constant(ur_from_key(input->type, input->range.high));
-  ur_bdd below = ur_circuit_less(b, input->type, word, &low);
-  return ur_bdd_not(b, ur_bdd_or(b, below, ur_circuit_less(b, input->type, &high, word)));
+// Turns the distance in `word` into the input's value, and gives where that is in range.
+static ur_bdd settle_input(ur_bdds *b, const ur_node *input, ur_bdd_word *word) {
+  ur_bdd_word low = ur_bdd_word_constant(ur_from_key(input->type, input->range.low));
+  ur_bdd_word span = ur_bdd_word_constant(ur_range_span(input->range));
+  ur_bdd beyond = ur_bdd_word_less(b, UR_UINT_TYPE(input->type.bits), &span, word);
+  *word = ur_bdd_word_op(b, UR_OP_ADD, input->type, input->type, word, &low);
+  return ur_bdd_not(b, beyond);
 }
 
 static ur_bdd_word look_up(diagram *d, const ur_node *table, const ur_bdd_word *index) {
   const uint32_t *elements = &d->slice->elements.items[table->index];
   ur_bdd_word out = d->words[elements[0]];
   for (uint32_t i = 1; i < table->count && !d->bdds.failed; i++) {
-    ur_bdd_word here = ur_circuit_constant(i);
-    ur_bdd earlier = ur_circuit_less(&d->bdds, UR_UINT_TYPE(32), index, &here);
-    out = ur_circuit_choice(&d->bdds, earlier, &out, &d->words[elements[i]]);
+    ur_bdd_word here = ur_bdd_word_constant(i);
+    ur_bdd earlier = ur_bdd_word_less(&d->bdds, UR_UINT_TYPE(32), index, &here);
+    out = ur_bdd_word_choice(&d->bdds, earlier, &out, &d->words[elements[i]]);
   }
   return out;
 }
 
 // Gives where the inputs are in range and the condition holds.
 static ur_bdd build_words(diagram *d) {
-  const ur_slice *s = d->slice;
+  const ur_count_slice *s = d->slice;
   ur_bdds *b = &d->bdds;
   ur_bdd_word *words = d->words;
   ur_bdd in_range = 1;
@@ -73,11 +75,11 @@ static ur_bdd build_words(diagram *d) {
     const ur_node *node = &s->items[i].node;
     const ur_node *a = &s->items[node->a].node;
     if (node->kind == UR_TERM_INPUT)
-      in_range = ur_bdd_and(b, in_range, within_range(d, node, &words[i]));
+      in_range = ur_bdd_and(b, in_range, settle_input(b, node, &words[i]));
     else if (node->kind == UR_TERM_OP)
-      words[i] = ur_circuit_op(b, node->op, a->type, node->type, &words[node->a], &words[node->b]);
+      words[i] = ur_bdd_word_op(b, node->op, a->type, node->type, &words[node->a], &words[node->b]);
     else if (node->kind == UR_TERM_CHOICE)
-      words[i] = ur_circuit_choice(b, words[node->a].bits[0], &words[node->b], &words[node->c]);
+      words[i] = ur_bdd_word_choice(b, words[node->a].bits[0], &words[node->b], &words[node->c]);
     else if (node->kind == UR_TERM_LOOKUP)
       words[i] = look_up(d, a, &words[node->b]);
   }
@@ -125,11 +127,11 @@ static bool try_order(diagram *d, bit_order order, uint64_t most_steps) {
 
 // No order is best for every problem, so they take turns under a rising limit.
 static bool try_orders(diagram *d) {
-  const ur_slice *s = d->slice;
+  const ur_count_slice *s = d->slice;
   double most = d->counter->failed_diagrams ? MOST_STEPS / 8 : MOST_STEPS;
   if (s->points <= d->counter->most_points && s->points < most)
     most = s->points;
-  for (uint64_t steps = FEW_STEPS; steps == FEW_STEPS || (double)steps <= most; steps *= 11)
+  for (uint64_t steps = FEW_STEPS; steps == FEW_STEPS || (double)steps <= most; steps *= 8)
     for (bit_order order = 0; order < (s->inputs > 1 ? ORDERS : 1); order++)
       if (try_order(d, order, steps))
         return true;
@@ -137,7 +139,7 @@ static bool try_orders(diagram *d) {
   return false;
 }
 
-static void count_points(mpz_t out, const ur_slice *s) {
+static void count_points(mpz_t out, const ur_count_slice *s) {
   mpz_t size;
   mpz_init(size);
   mpz_set_ui(out, 1);
@@ -150,7 +152,7 @@ static void count_points(mpz_t out, const ur_slice *s) {
   mpz_clear(size);
 }
 
-bool ur_count_by_diagram(ur_counter *c, ur_slice *s) {
+bool ur_count_by_diagram(ur_counter *c, ur_count_slice *s) {
   if (s->has_floats || s->count > MOST_ITEMS || s->inputs > MOST_INPUTS ||
       c->failed_diagrams >= MOST_FAILURES)
     return false;

@@ -91,9 +91,9 @@ static scaled scale_op(ur_graph *graph, const ur_node *node, scaled x, scaled y)
   return (scaled){0};
 }
 
-static scaled scale_item(ur_graph *graph, const ur_slice *s, const ur_node *node,
+static scaled scale_item(ur_graph *graph, const ur_count_slice *s, const ur_node *node,
                          const scaled *known) {
-  const ur_slice_item *a = &s->items[node->a];
+  const ur_count_item *a = &s->items[node->a];
   if (node->kind == UR_TERM_CONSTANT)
     return scale_constant(graph, node->type,
                           ur_as_double(node->type, ur_from_key(node->type, node->range.low)));
@@ -124,8 +124,8 @@ static ur_term compare_rounded(ur_graph *graph, ur_op op, const ur_node *bound, 
                       ur_from_key(WIDE, keys.low));
 }
 
-static ur_term compare_scaled(ur_graph *graph, const ur_slice *s, const ur_node *test, scaled x,
-                              scaled y) {
+static ur_term compare_scaled(ur_graph *graph, const ur_count_slice *s, const ur_node *test,
+                              scaled x, scaled y) {
   const ur_node *a = &s->items[test->a].node;
   const ur_node *b = &s->items[test->b].node;
   if (test->op != UR_OP_EQ && x.integer && b->kind == UR_TERM_CONSTANT)
@@ -163,7 +163,7 @@ static ur_term compare_by_facts(ur_counter *c, ur_term test) {
   return ranges;
 }
 
-bool ur_count_without_floats(ur_counter *c, ur_slice *s) {
+bool ur_count_without_floats(ur_counter *c, ur_count_slice *s) {
   if (!s->has_floats)
     return false;
   scaled *known = calloc(s->count, sizeof *known);
@@ -171,7 +171,7 @@ bool ur_count_without_floats(ur_counter *c, ur_slice *s) {
     return !ur_count_fail(c, UR_ERR_MEMORY);
   bool changed = false;
   for (uint32_t i = 1; i < s->count && ur_count_spend(c, 0); i++) {
-    ur_slice_item *item = &s->items[i];
+    ur_count_item *item = &s->items[i];
     const ur_node *node = &item->node;
     if (node->type.kind == UR_FLOAT)
       known[i] = scale_item(&c->graph, s, node, known);
@@ -184,6 +184,6 @@ bool ur_count_without_floats(ur_counter *c, ur_slice *s) {
   }
   free(known);
   if (changed)
-    ur_count_solve(c, ur_slice_rebuild(c, s));
+    ur_count_solve(c, ur_count_slice_rebuild(c, s));
   return changed;
 }

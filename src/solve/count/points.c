@@ -5,14 +5,14 @@
 enum { OP_WORK = 8, POINTS_A_POLL = 1 << 12 };
 
 typedef struct {
-  const ur_slice *slice;
+  const ur_count_slice *slice;
   ur_value *values;            // By place.
   uint32_t *inputs, *computed; // Places.
   uint32_t computed_count;
 } evaluator;
 
 // Starts with each input at its least. Release it whatever the result.
-static bool evaluator_init(evaluator *e, ur_counter *c, const ur_slice *s) {
+static bool evaluator_init(evaluator *e, ur_counter *c, const ur_count_slice *s) {
   *e = (evaluator){s, calloc(s->count, sizeof *e->values), calloc(s->count, sizeof *e->inputs),
                    NULL, 0};
   if (!e->values || !e->inputs)
@@ -35,7 +35,7 @@ static void evaluator_release(evaluator *e) {
 }
 
 static void evaluate(const evaluator *e) {
-  const ur_slice_item *items = e->slice->items;
+  const ur_count_item *items = e->slice->items;
   ur_value *values = e->values;
   for (uint32_t i = 0; i < e->computed_count; i++) {
     uint32_t place = e->computed[i];
@@ -107,7 +107,7 @@ static bool count_value(histogram *h, ur_counter *c, ur_value value) {
 }
 
 static void enumerate(ur_counter *c, const evaluator *e) {
-  const ur_slice *s = e->slice;
+  const ur_count_slice *s = e->slice;
   uint64_t points = (uint64_t)s->points;
   uint64_t work = (uint64_t)OP_WORK * (e->computed_count + 1);
   histogram h = {0};
@@ -125,7 +125,7 @@ static void enumerate(ur_counter *c, const evaluator *e) {
   free(h.bins);
 }
 
-bool ur_count_by_enumeration(ur_counter *c, ur_slice *s, double most_points) {
+bool ur_count_by_enumeration(ur_counter *c, ur_count_slice *s, double most_points) {
   if (s->points > most_points || s->points > c->most_points)
     return false;
   evaluator e;
@@ -136,7 +136,7 @@ bool ur_count_by_enumeration(ur_counter *c, ur_slice *s, double most_points) {
 }
 
 // An operation that may wrap or meet a NaN has been given its type's full range.
-static bool is_monotone(const ur_slice *s, const ur_node *node) {
+static bool is_monotone(const ur_count_slice *s, const ur_node *node) {
   bool a_fixed = s->items[node->a].node.kind == UR_TERM_CONSTANT;
   bool b_fixed = !node->b || s->items[node->b].node.kind == UR_TERM_CONSTANT;
   if (node->kind != UR_TERM_OP || ur_range_span(node->range) == ur_mask(node->type.bits))
@@ -208,7 +208,7 @@ static void tally_steps(ur_counter *c, const evaluator *e) {
   }
 }
 
-bool ur_count_by_steps(ur_counter *c, ur_slice *s) {
+bool ur_count_by_steps(ur_counter *c, ur_count_slice *s) {
   if (s->inputs != 1 || s->problem.given != UR_TRUE)
     return false;
   for (uint32_t i = 1; i < s->count; i++)

@@ -57,7 +57,8 @@ static void find_periods(residues *r) {
   ur_u128 period = 1;
   for (uint32_t i = 0; i < r->count; i++) {
     ur_u128 modulus = r->facts[i].modulus;
-    if (period && __builtin_mul_overflow(period / ur_gcd(period % modulus, modulus), modulus, &period))
+    if (period &&
+        __builtin_mul_overflow(period / ur_gcd(period % modulus, modulus), modulus, &period))
       period = 0;
     r->periods[i] = period;
   }
@@ -114,7 +115,8 @@ static bool say_all_of_inputs(const ur_graph *graph, const ur_facts *facts) {
 }
 
 // Keeps an input to the keys that a fact leaves it. This is sound even if the facts dropped some.
-static bool narrow_input(ur_counter *c, ur_slice *s, const ur_facts *facts, const ur_fact *fact) {
+static bool narrow_input(ur_counter *c, ur_count_slice *s, const ur_facts *facts,
+                         const ur_fact *fact) {
   ur_node input = *ur_node_of(&c->graph, fact->term);
   if (input.kind != UR_TERM_INPUT || fact->modulus || ur_set_covers(&fact->set, input.range))
     return false;
@@ -127,15 +129,15 @@ static bool narrow_input(ur_counter *c, ur_slice *s, const ur_facts *facts, cons
   while (s->items[place].term != fact->term)
     place++;
   for (uint32_t i = 0; i < keys.count; i++) {
-    ur_count_problem part =
-        ur_slice_replace(c, s, place, ur_count_input(c, fact->term, input.type, keys.pieces[i]));
+    ur_count_problem part = ur_count_slice_replace(
+        c, s, place, ur_count_input(c, fact->term, input.type, keys.pieces[i]));
     part.given = settled ? UR_TRUE : part.given;
     ur_count_case(c, part, ur_range_span(keys.pieces[i]), ur_range_span(input.range));
   }
   return true;
 }
 
-bool ur_count_by_facts(ur_counter *c, ur_slice *s) {
+bool ur_count_by_facts(ur_counter *c, ur_count_slice *s) {
   if (s->problem.given == UR_TRUE)
     return false;
   ur_facts facts = {0};

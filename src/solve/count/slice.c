@@ -38,7 +38,7 @@ static bool find_terms(ur_counter *c, const ur_graph *graph, ur_count_problem pr
   return ur_count_spend(c, ITEM_WORK * c->found.count);
 }
 
-static uint32_t use(ur_slice *s, const ur_counter *c, ur_slice_item *user, ur_term term) {
+static uint32_t use(ur_count_slice *s, const ur_counter *c, ur_count_item *user, ur_term term) {
   uint32_t place = c->places.items[term];
   s->items[place].uses++;
   if (user)
@@ -46,11 +46,11 @@ static uint32_t use(ur_slice *s, const ur_counter *c, ur_slice_item *user, ur_te
   return place;
 }
 
-static bool add_item(ur_slice *s, ur_counter *c, const ur_graph *graph, ur_term term) {
-  ur_slice_item *item = &s->items[s->count];
+static bool add_item(ur_count_slice *s, ur_counter *c, const ur_graph *graph, ur_term term) {
+  ur_count_item *item = &s->items[s->count];
   ur_node *node = &item->node;
   c->places.items[term] = s->count++;
-  *item = (ur_slice_item){*ur_node_of(graph, term), .term = term};
+  *item = (ur_count_item){*ur_node_of(graph, term), .term = term};
   node->a = use(s, c, item, node->a);
   node->b = use(s, c, item, node->b);
   node->c = use(s, c, item, node->c);
@@ -69,8 +69,9 @@ static bool add_item(ur_slice *s, ur_counter *c, const ur_graph *graph, ur_term 
   return ur_count_spend(c, 10 * (uint64_t)node->count);
 }
 
-bool ur_slice_make(ur_slice *out, ur_counter *c, const ur_graph *graph, ur_count_problem problem) {
-  *out = (ur_slice){.problem = problem, .points = 1};
+bool ur_count_slice_make(ur_count_slice *out, ur_counter *c, const ur_graph *graph,
+                         ur_count_problem problem) {
+  *out = (ur_count_slice){.problem = problem, .points = 1};
   bool made = find_terms(c, graph, problem);
   out->items = made ? calloc(c->found.count, sizeof *out->items) : NULL;
   made = made && ur_count_allocated(c, out->items);
@@ -85,16 +86,16 @@ bool ur_slice_make(ur_slice *out, ur_counter *c, const ur_graph *graph, ur_count
   return made;
 }
 
-void ur_slice_release(ur_slice *slice) {
+void ur_count_slice_release(ur_count_slice *slice) {
   free(slice->items);
   UR_LIST_FREE(&slice->elements);
 }
 
-static ur_term current(const ur_slice *s, uint32_t place) {
+static ur_term current(const ur_count_slice *s, uint32_t place) {
   return s->items[place].image ? s->items[place].image : s->items[place].term;
 }
 
-static ur_term rebuild_lookup(ur_counter *c, const ur_slice *s, const ur_node *node) {
+static ur_term rebuild_lookup(ur_counter *c, const ur_count_slice *s, const ur_node *node) {
   const ur_node *table = &s->items[node->a].node;
   ur_term *elements = calloc(table->count, sizeof *elements);
   if (!elements) {
@@ -109,7 +110,7 @@ static ur_term rebuild_lookup(ur_counter *c, const ur_slice *s, const ur_node *n
 }
 
 // UR_NO_TERM for a term that stays as it is.
-static ur_term rebuild(ur_counter *c, const ur_slice *s, const ur_node *node) {
+static ur_term rebuild(ur_counter *c, const ur_count_slice *s, const ur_node *node) {
   if (node->kind == UR_TERM_LOOKUP)
     return rebuild_lookup(c, s, node);
   if (!s->items[node->a].image && !s->items[node->b].image && !s->items[node->c].image)
@@ -120,7 +121,7 @@ static ur_term rebuild(ur_counter *c, const ur_slice *s, const ur_node *node) {
                                       : ur_term_op(&c->graph, node->op, node->type, a, b);
 }
 
-ur_count_problem ur_slice_rebuild(ur_counter *c, ur_slice *s) {
+ur_count_problem ur_count_slice_rebuild(ur_counter *c, ur_count_slice *s) {
   for (uint32_t i = 1; i < s->count && ur_count_spend(c, ITEM_WORK); i++)
     if (!s->items[i].image)
       s->items[i].image = rebuild(c, s, &s->items[i].node);
@@ -130,7 +131,8 @@ ur_count_problem ur_slice_rebuild(ur_counter *c, ur_slice *s) {
   return ur_count_spend(c, 0) ? problem : (ur_count_problem){UR_TRUE, UR_FALSE};
 }
 
-ur_count_problem ur_slice_replace(ur_counter *c, ur_slice *s, uint32_t place, ur_term with) {
+ur_count_problem ur_count_slice_replace(ur_counter *c, ur_count_slice *s, uint32_t place,
+                                        ur_term with) {
   s->items[place].image = with;
-  return ur_slice_rebuild(c, s);
+  return ur_count_slice_rebuild(c, s);
 }

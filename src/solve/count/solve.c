@@ -5,12 +5,12 @@
 enum { FEW_POINTS = 64, SOME_POINTS = 1 << 13 };
 enum { MOST_DEPTH = 1000 };
 
-static void try_ways(ur_counter *c, ur_slice *s) {
+static void try_ways(ur_counter *c, ur_count_slice *s) {
   bool solved = ur_count_by_enumeration(c, s, FEW_POINTS) || ur_count_by_independence(c, s) ||
                 ur_count_by_uniform_term(c, s) || ur_count_by_facts(c, s) ||
                 ur_count_by_period(c, s) || ur_count_by_quotient(c, s) || ur_count_by_steps(c, s) ||
-                ur_count_by_enumeration(c, s, SOME_POINTS) || ur_count_without_floats(c, s) || ur_count_by_diagram(c, s) ||
-                ur_count_by_enumeration(c, s, c->most_points) ||
+                ur_count_by_enumeration(c, s, SOME_POINTS) || ur_count_without_floats(c, s) ||
+                ur_count_by_diagram(c, s) || ur_count_by_enumeration(c, s, c->most_points) ||
                 ur_count_by_splitting(c, s);
   if (!solved)
     ur_count_fail(c, UR_ERR_LIMIT);
@@ -18,13 +18,13 @@ static void try_ways(ur_counter *c, ur_slice *s) {
 
 static void work_out(ur_counter *c, ur_count_problem problem) {
   size_t first = c->tally.count;
-  ur_slice s = {0};
+  ur_count_slice s = {0};
   if (++c->depth > MOST_DEPTH)
     ur_count_fail(c, UR_ERR_LIMIT);
-  else if (ur_slice_make(&s, c, &c->graph, problem))
+  else if (ur_count_slice_make(&s, c, &c->graph, problem))
     try_ways(c, &s);
   c->depth--;
-  ur_slice_release(&s);
+  ur_count_slice_release(&s);
   ur_tally_join(c, first);
 }
 
@@ -69,7 +69,8 @@ void ur_count_solve(ur_counter *c, ur_count_problem problem) {
   mpq_t chance;
   mpq_init(chance);
   ur_count_condition(chance, c, problem.given);
-  mpq_ptr entry = mpq_sgn(chance) ? ur_tally_slot(c, ur_constant_of(&c->graph, problem.term)) : NULL;
+  mpq_ptr entry =
+      mpq_sgn(chance) ? ur_tally_slot(c, ur_constant_of(&c->graph, problem.term)) : NULL;
   if (entry)
     mpq_swap(entry, chance);
   mpq_clear(chance);
@@ -89,9 +90,9 @@ void ur_count_case(ur_counter *c, ur_count_problem problem, ur_u128 part, ur_u12
   mpq_clear(share);
 }
 
-void ur_count_within(ur_counter *c, ur_slice *s, uint32_t place, ur_range range) {
-  const ur_slice_item *input = &s->items[place];
+void ur_count_within(ur_counter *c, ur_count_slice *s, uint32_t place, ur_range range) {
+  const ur_count_item *input = &s->items[place];
   ur_term part = ur_count_input(c, input->term, input->node.type, range);
-  ur_count_case(c, ur_slice_replace(c, s, place, part), ur_range_span(range),
+  ur_count_case(c, ur_count_slice_replace(c, s, place, part), ur_range_span(range),
                 ur_range_span(input->node.range));
 }

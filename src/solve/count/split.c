@@ -14,10 +14,10 @@ typedef struct {
   uint32_t count;
 } conjunction;
 
-static void open_up(conjunction *all, const ur_slice *s) {
+static void open_up(conjunction *all, const ur_count_slice *s) {
   for (uint32_t i = 0; i < all->count;) {
     part *one = &all->items[i];
-    const ur_slice_item *item = &s->items[one->place];
+    const ur_count_item *item = &s->items[one->place];
     if (ur_item_is(item, UR_OP_NOT)) {
       *one = (part){item->node.a, !one->negated};
     } else if (ur_item_is(item, one->negated ? UR_OP_OR : UR_OP_AND) && all->count < MOST_PARTS) {
@@ -30,7 +30,7 @@ static void open_up(conjunction *all, const ur_slice *s) {
 }
 
 // Grows `support` until each part lies inside or outside it. Gives whether any lies outside.
-static bool close_support(uint64_t *support, const conjunction *all, const ur_slice *s) {
+static bool close_support(uint64_t *support, const conjunction *all, const ur_count_slice *s) {
   bool outside = false;
   for (uint64_t before = 0; before != *support;) {
     before = *support;
@@ -44,11 +44,11 @@ static bool close_support(uint64_t *support, const conjunction *all, const ur_sl
   return outside;
 }
 
-static ur_term join_parts(ur_graph *graph, const ur_slice *s, const conjunction *all,
+static ur_term join_parts(ur_graph *graph, const ur_count_slice *s, const conjunction *all,
                           uint64_t support, bool inside) {
   ur_term joined = UR_TRUE;
   for (uint32_t i = 0; i < all->count; i++) {
-    const ur_slice_item *item = &s->items[all->items[i].place];
+    const ur_count_item *item = &s->items[all->items[i].place];
     if (((item->support & support) != 0) == inside)
       joined = ur_term_and(graph, joined,
                            all->items[i].negated ? ur_term_not(graph, item->term) : item->term);
@@ -56,7 +56,7 @@ static ur_term join_parts(ur_graph *graph, const ur_slice *s, const conjunction 
   return joined;
 }
 
-bool ur_count_by_independence(ur_counter *c, ur_slice *s) {
+bool ur_count_by_independence(ur_counter *c, ur_count_slice *s) {
   if (s->inputs < 2)
     return false;
   bool is_chance = s->problem.term == UR_TRUE;
@@ -88,8 +88,8 @@ bool ur_count_by_independence(ur_counter *c, ur_slice *s) {
 }
 
 // One case for each value of the term at `place`.
-static void split_on(ur_counter *c, ur_slice *s, uint32_t place) {
-  const ur_slice_item *item = &s->items[place];
+static void split_on(ur_counter *c, ur_count_slice *s, uint32_t place) {
+  const ur_count_item *item = &s->items[place];
   size_t first = c->tally.count;
   for (uint32_t i = 0; i <= ur_range_span(item->node.range) && c->status == UR_OK; i++) {
     ur_u128 key = item->node.range.low + i;
@@ -98,7 +98,7 @@ static void split_on(ur_counter *c, ur_slice *s, uint32_t place) {
     } else {
       ur_value value = ur_from_key(item->node.type, key);
       ur_count_problem one =
-          ur_slice_replace(c, s, place, ur_term_constant(&c->graph, item->node.type, value));
+          ur_count_slice_replace(c, s, place, ur_term_constant(&c->graph, item->node.type, value));
       one.given =
           ur_term_and(&c->graph, one.given, ur_term_with(&c->graph, UR_OP_EQ, item->term, value));
       ur_count_solve(c, one);
@@ -110,7 +110,7 @@ static void split_on(ur_counter *c, ur_slice *s, uint32_t place) {
 
 // Whether fixing an operand of this item makes it any simpler. Tests and the ANDs that join them
 // are what a split leaves behind.
-static bool gains_by_split(const ur_slice *s, const ur_slice_item *item) {
+static bool gains_by_split(const ur_count_slice *s, const ur_count_item *item) {
   ur_value constant;
   if (ur_item_is(item, UR_OP_EQ) || ur_item_is(item, UR_OP_LT))
     return !ur_item_constant(&constant, s, item) &&
@@ -121,13 +121,13 @@ static bool gains_by_split(const ur_slice *s, const ur_slice_item *item) {
 }
 
 // The place of the earliest term that has few values and meets another unknown; else 0.
-static uint32_t find_narrow_term(const ur_slice *s) {
+static uint32_t find_narrow_term(const ur_count_slice *s) {
   uint32_t best = 0;
   for (uint32_t i = 1; i < s->count; i++) {
     const ur_node *user = &s->items[i].node;
     const uint32_t operands[] = {user->a, user->b, user->kind == UR_TERM_INPUT ? i : 0};
     for (size_t j = 0; j < UR_COUNT_OF(operands) && gains_by_split(s, &s->items[i]); j++) {
-      const ur_slice_item *item = &s->items[operands[j]];
+      const ur_count_item *item = &s->items[operands[j]];
       if (item->support && item->node.kind != UR_TERM_TABLE && item->node.type.kind != UR_FLOAT &&
           ur_range_span(item->node.range) < MOST_CASES && (!best || operands[j] < best))
         best = operands[j];
@@ -156,7 +156,7 @@ static void find_values(ur_counter *c, ur_count_problem problem, ur_range keys, 
   find_values(c, problem, (ur_range){middle + 1, keys.high}, first);
 }
 
-static void halve_widest_input(ur_counter *c, ur_slice *s) {
+static void halve_widest_input(ur_counter *c, ur_count_slice *s) {
   uint32_t widest = 0;
   for (uint32_t i = 1; i < s->count; i++)
     if (s->items[i].node.kind == UR_TERM_INPUT &&
@@ -169,7 +169,7 @@ static void halve_widest_input(ur_counter *c, ur_slice *s) {
   ur_count_within(c, s, widest, (ur_range){middle + 1, keys.high});
 }
 
-bool ur_count_by_splitting(ur_counter *c, ur_slice *s) {
+bool ur_count_by_splitting(ur_counter *c, ur_count_slice *s) {
   uint32_t narrow = find_narrow_term(s);
   const ur_node *term = &s->items[s->term].node;
   if (narrow)

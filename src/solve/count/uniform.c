@@ -7,7 +7,7 @@
 // Each input may double the cases of a period or a quotient.
 enum { MOST_UNEVEN_INPUTS = 6, MOST_DEPTH = 64 };
 
-static bool is_private_input(const ur_slice_item *item) {
+static bool is_private_input(const ur_count_item *item) {
   return item->node.kind == UR_TERM_INPUT && item->uses == 1;
 }
 
@@ -15,7 +15,7 @@ static bool is_integer(const ur_node *node) {
   return node->type.kind == UR_SIGNED || node->type.kind == UR_UNSIGNED;
 }
 
-static bool is_conversion(const ur_slice *s, const ur_slice_item *item) {
+static bool is_conversion(const ur_count_slice *s, const ur_count_item *item) {
   return ur_item_is(item, UR_OP_CONVERT) && is_integer(&item->node) &&
          is_integer(&s->items[item->node.a].node);
 }
@@ -29,8 +29,9 @@ typedef struct {
 } uniform;
 
 // How many low bits of a term are uniform, by an input that nothing else sees.
-static unsigned uniform_bits(uint32_t *source, const ur_slice *s, uint32_t place, unsigned depth) {
-  const ur_slice_item *item = &s->items[place];
+static unsigned uniform_bits(uint32_t *source, const ur_count_slice *s, uint32_t place,
+                             unsigned depth) {
+  const ur_count_item *item = &s->items[place];
   const ur_node *node = &item->node;
   if (!is_integer(node) || (depth && item->uses != 1) || depth++ > MOST_DEPTH)
     return 0;
@@ -62,7 +63,7 @@ static unsigned uniform_bits(uint32_t *source, const ur_slice *s, uint32_t place
 }
 
 // A term with 2^n keys is told by its low n bits.
-static uniform by_low_bits(const ur_slice *s, uint32_t place) {
+static uniform by_low_bits(const ur_count_slice *s, uint32_t place) {
   uniform found = {0, s->items[place].node.range};
   ur_u128 span = ur_range_span(found.range);
   if (!ur_is_power_of_two(span + 1) ||
@@ -72,11 +73,11 @@ static uniform by_low_bits(const ur_slice *s, uint32_t place) {
 }
 
 // x + c, c - x and conversions move a range whole, if the result has as many keys.
-static uniform by_moving(const ur_slice *s, uint32_t place) {
-  const ur_slice_item *item = &s->items[place];
+static uniform by_moving(const ur_count_slice *s, uint32_t place) {
+  const ur_count_item *item = &s->items[place];
   const ur_node *node = &item->node;
   uint32_t source = s->items[node->a].support ? node->a : node->b;
-  const ur_slice_item *input = &s->items[source];
+  const ur_count_item *input = &s->items[source];
   bool moves = is_conversion(s, item) || ur_item_is(item, UR_OP_NEG) ||
                ur_item_is(item, UR_OP_ADD) || ur_item_is(item, UR_OP_SUB);
   moves = moves && is_private_input(input) && item->support == input->support &&
@@ -86,10 +87,10 @@ static uniform by_moving(const ur_slice *s, uint32_t place) {
 }
 
 // high * n + low, where `low` has n keys. With OR or XOR, they must be the bits below high's.
-static uniform by_joining(const ur_slice *s, uint32_t place, uint32_t scaled, uint32_t low) {
-  const ur_slice_item *item = &s->items[place];
-  const ur_slice_item *product = &s->items[scaled];
-  const ur_slice_item *high = &s->items[product->node.a];
+static uniform by_joining(const ur_count_slice *s, uint32_t place, uint32_t scaled, uint32_t low) {
+  const ur_count_item *item = &s->items[place];
+  const ur_count_item *product = &s->items[scaled];
+  const ur_count_item *high = &s->items[product->node.a];
   ur_range lows = s->items[low].node.range;
   ur_scalar type = item->node.type;
   ur_value size;
@@ -121,9 +122,9 @@ typedef struct {
   bool other;
 } xor_terms;
 
-static void read_xor(xor_terms *out, const ur_slice *s, uint32_t place, uint32_t input,
+static void read_xor(xor_terms *out, const ur_count_slice *s, uint32_t place, uint32_t input,
                      uint32_t *shifted, unsigned depth) {
-  const ur_slice_item *item = &s->items[place];
+  const ur_count_item *item = &s->items[place];
   const ur_node *node = &item->node;
   ur_value constant;
   bool fixed = ur_item_constant(&constant, s, item);
@@ -155,11 +156,11 @@ static void read_xor(xor_terms *out, const ur_slice *s, uint32_t place, uint32_t
 }
 
 // x ^ (x >> 11) ^ y, and the like: shifts that all go one way make a triangular matrix.
-static uniform by_xorshift(const ur_slice *s, uint32_t place) {
-  const ur_slice_item *item = &s->items[place];
+static uniform by_xorshift(const ur_count_slice *s, uint32_t place) {
+  const ur_count_item *item = &s->items[place];
   ur_range full = ur_full_range(item->node.type);
   for (uint32_t i = 1; i < place && ur_item_is(item, UR_OP_XOR); i++) {
-    const ur_slice_item *input = &s->items[i];
+    const ur_count_item *input = &s->items[i];
     if (input->node.kind != UR_TERM_INPUT || ur_range_span(input->node.range) != full.high)
       continue;
     xor_terms terms = {0};
@@ -172,8 +173,8 @@ static uniform by_xorshift(const ur_slice *s, uint32_t place) {
 }
 
 // A quotient rounds down unless it is a division of a negative number. 0 for any other item.
-static ur_u128 divisor_of(const ur_slice *s, const ur_slice_item *item) {
-  const ur_slice_item *input = &s->items[item->node.a];
+static ur_u128 divisor_of(const ur_count_slice *s, const ur_count_item *item) {
+  const ur_count_item *input = &s->items[item->node.a];
   ur_scalar type = item->node.type;
   ur_value constant;
   if (!is_integer(&item->node) || !is_private_input(input) || !ur_item_constant(&constant, s, item))
@@ -192,8 +193,8 @@ static void find_ragged_ends(ur_u128 *head, ur_u128 *tail, const ur_node *input,
   *tail = (ur_from_key(input->type, input->range.high) % divisor + 1) % divisor;
 }
 
-static uniform by_dividing(const ur_slice *s, uint32_t place) {
-  const ur_slice_item *item = &s->items[place];
+static uniform by_dividing(const ur_count_slice *s, uint32_t place) {
+  const ur_count_item *item = &s->items[place];
   ur_u128 divisor = divisor_of(s, item);
   ur_u128 head = 1;
   ur_u128 tail = 1;
@@ -202,7 +203,7 @@ static uniform by_dividing(const ur_slice *s, uint32_t place) {
   return (uniform){head || tail ? 0 : item->node.a, item->node.range};
 }
 
-static uniform find_uniform(const ur_slice *s, uint32_t place) {
+static uniform find_uniform(const ur_count_slice *s, uint32_t place) {
   const ur_node *node = &s->items[place].node;
   if (node->kind != UR_TERM_OP || !is_integer(node))
     return (uniform){0};
@@ -214,11 +215,11 @@ static uniform find_uniform(const ur_slice *s, uint32_t place) {
   return found.source ? found : by_xorshift(s, place);
 }
 
-bool ur_count_by_uniform_term(ur_counter *c, ur_slice *s) {
+bool ur_count_by_uniform_term(ur_counter *c, ur_count_slice *s) {
   // Terms that share no input can be replaced together.
   uint64_t changed = 0;
   for (uint32_t i = s->count; i-- > 1;) {
-    ur_slice_item *item = &s->items[i];
+    ur_count_item *item = &s->items[i];
     uniform found = item->support & changed ? (uniform){0} : find_uniform(s, i);
     if (!found.source)
       continue;
@@ -226,11 +227,11 @@ bool ur_count_by_uniform_term(ur_counter *c, ur_slice *s) {
     changed |= item->support;
   }
   if (changed)
-    ur_count_solve(c, ur_slice_rebuild(c, s));
+    ur_count_solve(c, ur_count_slice_rebuild(c, s));
   return changed != 0;
 }
 
-bool ur_count_by_quotient(ur_counter *c, ur_slice *s) {
+bool ur_count_by_quotient(ur_counter *c, ur_count_slice *s) {
   for (uint32_t i = 1; i < s->count && s->inputs <= MOST_UNEVEN_INPUTS; i++) {
     ur_u128 divisor = divisor_of(s, &s->items[i]);
     if (!divisor)
@@ -250,7 +251,7 @@ bool ur_count_by_quotient(ur_counter *c, ur_slice *s) {
 }
 
 // After how many keys of its first operand an item repeats, on one side of zero; else 0.
-static ur_u128 period_of_user(const ur_slice *s, const ur_slice_item *user) {
+static ur_u128 period_of_user(const ur_count_slice *s, const ur_count_item *user) {
   ur_scalar type = user->node.type;
   ur_value constant;
   if (is_conversion(s, user))
@@ -262,7 +263,7 @@ static ur_u128 period_of_user(const ur_slice *s, const ur_slice_item *user) {
   return ur_item_is(user, UR_OP_REM) && ur_key(type, constant) > ur_key(type, 0) ? constant : 0;
 }
 
-static ur_u128 period_of_input(const ur_slice *s, uint32_t place) {
+static ur_u128 period_of_input(const ur_count_slice *s, uint32_t place) {
   ur_u128 period = 1;
   uint32_t users = 0;
   for (uint32_t i = place + 1; i < s->count; i++) {
@@ -277,8 +278,8 @@ static ur_u128 period_of_input(const ur_slice *s, uint32_t place) {
 }
 
 // Whole periods count as one, and what is left over as the start of one.
-static void fold_periods(ur_counter *c, ur_slice *s, uint32_t place, ur_u128 period) {
-  const ur_slice_item *input = &s->items[place];
+static void fold_periods(ur_counter *c, ur_count_slice *s, uint32_t place, ur_u128 period) {
+  const ur_count_item *input = &s->items[place];
   ur_range keys = input->node.range;
   ur_u128 zero = ur_key(input->node.type, 0);
   if (keys.low < zero && keys.high >= zero) {
@@ -291,13 +292,13 @@ static void fold_periods(ur_counter *c, ur_slice *s, uint32_t place, ur_u128 per
   ur_u128 start = keys.low < zero ? keys.low : zero;
   ur_term whole =
       ur_count_input(c, input->term, input->node.type, (ur_range){start, start + period - 1});
-  ur_count_case(c, ur_slice_replace(c, s, place, whole), span - extra, span);
+  ur_count_case(c, ur_count_slice_replace(c, s, place, whole), span - extra, span);
   start += (keys.low - start) % period;
   if (extra)
     ur_count_within(c, s, place, (ur_range){start, start + extra - 1});
 }
 
-bool ur_count_by_period(ur_counter *c, ur_slice *s) {
+bool ur_count_by_period(ur_counter *c, ur_count_slice *s) {
   for (uint32_t i = 1; i < s->count && s->inputs <= MOST_UNEVEN_INPUTS; i++) {
     const ur_node *node = &s->items[i].node;
     ur_u128 period = node->kind == UR_TERM_INPUT && is_integer(node) ? period_of_input(s, i) : 0;
