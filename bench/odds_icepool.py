@@ -23,14 +23,12 @@ def defenders_lost(attack_dice: int, defence_dice: int) -> Any:
 def attack_wins(attack: int, defence: int) -> Any:
     """Memoised by hand, which is far faster than icepool's own `map` with `repeat`."""
     if attack == 0 or defence == 0:
-        return defence == 0
+        return Die([defence == 0])
     attack_dice, defence_dice = min(attack, 3), min(defence, 2)
     pairs = min(attack_dice, defence_dice)
-    return (
-        defenders_lost(attack_dice, defence_dice)
-        .map(lambda lost: attack_wins(attack - pairs + lost, defence - lost))
-        .simplify()
-    )
+    losses = defenders_lost(attack_dice, defence_dice)
+    ends = [attack_wins(attack - pairs + lost, defence - lost) for lost in losses.outcomes()]
+    return Die(ends, times=losses.quantities())
 
 
 def winning_pull() -> Any:

@@ -58,7 +58,7 @@ class Audit:
             raise BenchError(f"left {len(answer['undecided'])} undecided")
 
 
-PLANTED = {
+PLANTED: dict[str, set[str]] = {
     "damage()": {"out-of-range"},
     "bearing()": {"unreachable", "bias"},  # 32768 = 91 * 359 + 99, and 92/91 is over 1.01.
     "sale()": {"wraparound"},

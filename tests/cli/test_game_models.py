@@ -1,4 +1,4 @@
-"""The library's dice, galactic_empire and gandhi, against answers that were found without unroll."""
+"""The library's dice, galactic_empire and gandhi, against answers found without unroll."""
 
 import math
 import unittest
@@ -113,7 +113,8 @@ def share_odds(chance):
     odds = Counter({0: 1 - rolled})
     for count, share in enumerate(remainder_odds(5)):
         for n in range(count + 1):
-            odds[n] += rolled * share * math.comb(count, n) * chance**n * (1 - chance) ** (count - n)
+            exactly_n = math.comb(count, n) * chance**n * (1 - chance) ** (count - n)
+            odds[n] += rolled * share * exactly_n
     return dict(odds)
 
 
