@@ -99,7 +99,7 @@ static void add_missing_mass(const sheet *to, const ur_odds_report *report, bool
 ur_status ur_odds_render_csv(ur_buf *out, const ur_odds_report *report, size_t cases) {
   sheet to = {out, cases};
   add_headings(&to, report);
-  UR_TRY(ur_odds_rows(report, cases, SIZE_MAX, add_row, &to));
+  UR_TRY(ur_odds_rows(report, cases, false, add_row, &to));
   add_missing_mass(&to, report, true);
   add_missing_mass(&to, report, false);
   return out->failed ? ur_fail_memory(report->session->diag) : UR_OK;

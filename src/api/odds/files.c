@@ -115,8 +115,8 @@ static void write_subtitle(ur_buf *out, const ur_odds_report *report, size_t cas
   for (const ur_setting *at = NULL; (at = ur_next_setting(query, "set", at));)
     ur_buf_printf(out, ", %s", at->value);
   if (report->samples)
-    ur_buf_printf(out, ": estimates from %" PRIu64 " runs, with %.0f%% intervals,",
-                  report->samples, 100 * UR_CONFIDENCE);
+    ur_buf_printf(out, ": estimates from %" PRIu64 " runs, with %.0f%% intervals,", report->samples,
+                  100 * UR_CONFIDENCE);
   else
     ur_buf_puts(out, is_exact ? ": exact odds" : ": odds");
   ur_buf_printf(out, " over %s", report->cases[0].over);
@@ -136,7 +136,7 @@ static ur_status render_chart(ur_buf *out, const ur_odds_report *report, size_t 
   data.is_numeric = type->scalar.kind != UR_BOOL && !type->enumerators;
   if (!make_room(&data, report))
     return ur_fail_memory(&query->diag);
-  UR_TRY(ur_odds_rows(report, cases, SIZE_MAX, add_bar, &data));
+  UR_TRY(ur_odds_rows(report, cases, false, add_bar, &data));
   ur_bar_series series[UR_MOST_COMPARED];
   for (size_t i = 0; i < cases; i++)
     series[i] = series_of(&data, &report->cases[i], &data.series[i]);

@@ -58,9 +58,10 @@ typedef struct {
 
 typedef ur_status ur_odds_row_fn(void *context, const ur_odds_row *row);
 
-// Visits, in order, the values that any of the first `cases` cases gives. Where there are over
-// `most_rows`, the far tails become a row each, and then what is left goes into bins of one width.
-ur_status ur_odds_rows(const ur_odds_report *report, size_t cases, size_t most_rows,
+// Visits, in order, the values that any of the first `cases` cases gives. With `may_fold`, when
+// they are many, the far tails become a row each, and then what is left goes into bins of one
+// width.
+ur_status ur_odds_rows(const ur_odds_report *report, size_t cases, bool may_fold,
                        ur_odds_row_fn *visit, void *context);
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "api/odds/report.h"
 #include "observe/value_text.h"
 
+enum { MOST_ROWS = 100, BINS = 50 };
 enum { TAIL_ONE_IN = 10000 }; // A far tail holds at most this share.
 
 // Keys outside `body` are in the tails. Inside, a bin is `width` keys or, for floats, `real_width`.
@@ -76,8 +77,8 @@ static ur_range joined(ur_range a, ur_u128 low, ur_u128 high) {
   return (ur_range){low < a.low ? low : a.low, high > a.high ? high : a.high};
 }
 
-// A tail that is shorter than one of `bins` bins stays in the body.
-static ur_range find_body(const cursor *at, size_t bins) {
+// A tail that is shorter than a bin stays in the body.
+static ur_range find_body(const cursor *at) {
   ur_scalar type = at->report->expr->type->scalar;
   ur_range body = {~(ur_u128)0, 0}, all = body;
   for (const ur_odds_case *of = at->report->cases; of < at->report->cases + at->cases; of++) {
@@ -87,7 +88,7 @@ static ur_range find_body(const cursor *at, size_t bins) {
     all = joined(all, ur_key(type, first->value), ur_key(type, last->value));
     body = joined(body, tail_end(of, false), tail_end(of, true));
   }
-  ur_u128 bin = (body.high - body.low) / bins;
+  ur_u128 bin = (body.high - body.low) / BINS;
   return (ur_range){body.low - all.low < bin ? all.low : body.low,
                     all.high - body.high < bin ? all.high : body.high};
 }
@@ -96,7 +97,7 @@ static double real_at(ur_scalar type, ur_u128 key) {
   return ur_as_double(type, ur_from_key(type, key));
 }
 
-static void set_real_bins(grouping *groups, cursor at, size_t bins) {
+static void set_real_bins(grouping *groups, cursor at) {
   double low = INFINITY, high = -INFINITY;
   for (ur_u128 key = 0; peek(&key, &at);) {
     double real = real_at(groups->type, key);
@@ -109,21 +110,21 @@ static void set_real_bins(grouping *groups, cursor at, size_t bins) {
   }
   groups->real_start = low;
   // A little wider than a share, so that the greatest value gets no bin of its own.
-  groups->real_width = (high / (double)bins - low / (double)bins) * (1 + 1e-9);
+  groups->real_width = (high / BINS - low / BINS) * (1 + 1e-9);
 }
 
-static grouping choose_grouping(const cursor *at, size_t most_rows) {
+static grouping choose_grouping(const cursor *at, bool may_fold) {
   const ur_type *type = at->report->expr->type;
   grouping groups = {.type = type->scalar, .body = ur_full_range(type->scalar), .width = 1};
-  if (type->enumerators || most_rows == SIZE_MAX || count_within(*at, groups.body) <= most_rows)
+  if (type->enumerators || !may_fold || count_within(*at, groups.body) <= MOST_ROWS)
     return groups;
-  groups.body = find_body(at, most_rows / 2);
-  if (count_within(*at, groups.body) <= most_rows)
+  groups.body = find_body(at);
+  if (count_within(*at, groups.body) <= MOST_ROWS)
     return groups;
   if (groups.type.kind == UR_FLOAT)
-    set_real_bins(&groups, *at, most_rows / 2);
+    set_real_bins(&groups, *at);
   else
-    groups.width = (groups.body.high - groups.body.low) / (most_rows / 2) + 1;
+    groups.width = (groups.body.high - groups.body.low) / BINS + 1;
   return groups;
 }
 
@@ -170,10 +171,10 @@ static void fill_row(ur_odds_row *row, cursor *at, const grouping *groups, ur_u1
   mpz_clear(weight);
 }
 
-ur_status ur_odds_rows(const ur_odds_report *report, size_t cases, size_t most_rows,
+ur_status ur_odds_rows(const ur_odds_report *report, size_t cases, bool may_fold,
                        ur_odds_row_fn *visit, void *context) {
   cursor at = {.report = report, .cases = cases};
-  grouping groups = choose_grouping(&at, most_rows);
+  grouping groups = choose_grouping(&at, may_fold);
   ur_odds_row row = {.report = report};
   for (size_t i = 0; i < cases; i++)
     mpz_inits(row.weight[i], row.below[i], NULL);

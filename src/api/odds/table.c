@@ -4,7 +4,7 @@
 #include "api/odds/figures.h"
 #include "api/odds/report.h"
 
-enum { MOST_ROWS = 100, SHORT_FRACTION = 23, MOMENT_DIGITS = 6 };
+enum { SHORT_FRACTION = 23, MOMENT_DIGITS = 6 };
 
 typedef struct {
   ur_node *rows;
@@ -119,8 +119,7 @@ ur_status ur_odds_add_table(ur_node *answer, const ur_odds_report *report) {
     add_summary(ur_add_node(summaries, NULL, UR_NODE_OBJECT), report, &report->cases[i]);
   to.rows = ur_add_node(node, "rows", UR_NODE_LIST);
   mpq_init(to.ratio);
-  ur_status status =
-      ur_odds_rows(report, to.cases, ur_has(query, "all") ? SIZE_MAX : MOST_ROWS, add_row, &to);
+  ur_status status = ur_odds_rows(report, to.cases, !ur_has(query, "all"), add_row, &to);
   mpq_clear(to.ratio);
   ur_add_bool(node, "folded", to.is_folded);
   return status;
