@@ -131,6 +131,17 @@ bool ur_crowd_add(ur_crowd *crowd, ur_wholes *wholes, const ur_value *row, ur_we
   return true;
 }
 
+ur_whole ur_crowd_level(ur_crowd *crowd, ur_wholes *wholes, ur_whole multiple_of) {
+  ur_mass *masses = crowd->masses.items;
+  ur_whole common = multiple_of;
+  for (uint32_t i = 0; i < crowd->rows.count; i++)
+    if (i == 0 || masses[i].whole != masses[i - 1].whole)
+      common = ur_whole_common(wholes, common, masses[i].whole);
+  for (uint32_t i = 0; i < crowd->rows.count; i++)
+    ur_mass_extend(&masses[i], wholes, common);
+  return common;
+}
+
 static double log_of(mpz_srcptr number) {
   long exponent = 0;
   double fraction = mpz_get_d_2exp(&exponent, number);

@@ -78,6 +78,7 @@ ur_status ur_flow_wait(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight we
 
 static ur_status run_waiting(ur_flow *f, ur_frame *frame, uint32_t place) {
   ur_crowd *waiting = &frame->stations[place].waiting;
+  ur_crowd_level(waiting, &f->wholes, 0);
   for (uint32_t i = 0; i < waiting->rows.count; i++) {
     ur_flow_load(f, frame->routine->actions.items[place].live, ur_row_at(&waiting->rows, i));
     UR_TRY(ur_flow_run(f, frame, place + 1, ur_weight_of(&waiting->masses.items[i])));

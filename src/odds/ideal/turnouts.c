@@ -41,9 +41,8 @@ static ur_mass *mass_at(ur_turnout *t, size_t i) {
 // Brings all its masses over the least denominator that serves them.
 static ur_status settle(ur_flow *f, ur_turnout *t, size_t key_width, ur_span at) {
   size_t count = t->results.rows.count + 2;
-  ur_whole common = 0;
-  for (size_t i = 0; i < count; i++)
-    common = ur_whole_common(&f->wholes, common, mass_at(t, i)->whole);
+  ur_whole common = ur_crowd_level(
+      &t->results, &f->wholes, ur_whole_common(&f->wholes, t->stopped.whole, t->left_out.whole));
   mpz_t divisor;
   mpz_init_set(divisor, ur_whole_number(&f->wholes, common));
   for (size_t i = 0; i < count; i++) {
