@@ -82,6 +82,24 @@ static void assert_same_counts(const ur_counts *counts, const ur_counts *wanted)
                        wanted->slots[i].count);
 }
 
+static void check_places(ur_exact *exact, const ur_value *values, const uint8_t *fates) {
+  ur_diag diag;
+  ur_ending palette[UR_NOT_IN_PALETTE];
+  unsigned size = ur_exact_palette(palette, exact);
+  size_t count = ur_exact_total(exact) - 1, placed = 0;
+  uint8_t *places = malloc(count + 1);
+  assert_ok(ur_exact_read_places(places, exact, 0, 1, count, &diag), &diag);
+  for (size_t i = 0; i < count; i++) {
+    if (places[i] == UR_NOT_IN_PALETTE)
+      continue;
+    assert_true(places[i] < size && palette[places[i]].fate == fates[i + 1] &&
+                palette[places[i]].value == values[i + 1]);
+    placed++;
+  }
+  assert_true(size == 0 || count < 5000 || placed > count * 0.9);
+  free(places);
+}
+
 // Reads all values in two uneven parts, compares each, and counts them.
 static void check_in_order(ur_counts *counts, ur_exact *exact, const ur_exact_question *question) {
   ur_diag diag;
@@ -102,6 +120,7 @@ static void check_in_order(ur_counts *counts, ur_exact *exact, const ur_exact_qu
     assert_true(values[i] == ending.value);
     assert_int_equal(ur_counts_add_ending(counts, ending, i, 1), UR_OK);
   }
+  check_places(exact, values, fates);
   ur_runner_release(&runner);
   ur_survey_release(&survey);
   free(values);
@@ -189,6 +208,30 @@ TEST(random_programs_agree) {
   assert_true(compiled > programs / 2);
 }
 
+// The terms know nothing of the budget, so here the kernel gives values that the interpreter does not.
+TEST(the_interpreter_overrules_a_kernel) {
+  test_model model = model_compile("state u8 s; void g() {} int f() {"
+                                   "for (int i = 0; i < 60000; i++) g(); return s & 1; }");
+  model.machine.budget = BUDGET;
+  ur_space space;
+  ur_diag diag;
+  assert_ok(ur_space_of_states(&space, model.program, &diag), &diag);
+  space.axes.items[0].range.high = 31;
+  ur_exact_question question = {&model.machine, &space, .expr = model_expression(&model, "f()")};
+  ur_exact *exact;
+  assert_ok(ur_exact_new(&exact, &question, (ur_exact_options){true, 0}, &diag), &diag);
+  assert_ok(ur_exact_load(exact, &diag), &diag);
+  assert_true(ur_exact_is_compiled(exact));
+  ur_counts counts = {.most_values = SIZE_MAX};
+  assert_ok(ur_exact_count(&counts, exact, 0, &diag), &diag);
+  assert_int_equal(counts.stopped, 32);
+  assert_int_equal(counts.value_count, 0);
+  ur_counts_release(&counts);
+  ur_exact_free(exact);
+  ur_space_release(&space);
+  model_free(&model);
+}
+
 TEST(the_interpreter_stands_in_for_a_missing_compiler) {
   setenv("CC", "/nonexistent/cc", 1);
   example uncached = {LCG, NULL, "next() % 13", {SEEDS(1, 999)}};
@@ -201,6 +244,7 @@ int main(void) {
       cmocka_unit_test(examples_agree),
       cmocka_unit_test(bytes_agree_at_narrower_widths),
       cmocka_unit_test(random_programs_agree),
+      cmocka_unit_test(the_interpreter_overrules_a_kernel),
       cmocka_unit_test(the_interpreter_stands_in_for_a_missing_compiler),
   };
   return cmocka_run_group_tests(tests, scratch_cache_set_up, scratch_tear_down);

@@ -4,6 +4,7 @@ enum {
   BYTE_CODES = 256,
   FEW_CODES = 25, // Comparing vectors with each of more codes is slower than a histogram.
   AT_ONCE = 4,
+  TILE = 8,
 };
 
 typedef uint8_t byte_vector __attribute__((vector_size(16)));
@@ -63,7 +64,7 @@ static void count_many_codes(uint64_t *totals, const uint8_t *bytes, size_t size
     totals[code] = (uint64_t)tables[0][code] + tables[1][code] + tables[2][code] + tables[3][code];
 }
 
-// Lanes are in the order of their candidates. Gives one past any if no earlier stop can be here.
+// The block's first candidate that stops, unless an earlier one is known. Lanes are in order.
 static uint64_t first_stop(const ur_counts *counts, const ur_code_block *block) {
   const ur_walker *walker = block->walker;
   ur_u128 number;
@@ -94,24 +95,33 @@ static ur_status count_bytes(ur_counts *counts, const ur_code_block *block, size
   return UR_OK;
 }
 
-static ur_status count_words(ur_counts *counts, const ur_code_block *block, size_t size) {
-  const uint64_t *codes = block->codes;
-  const ur_coding coding = *block->coding;
-  uint64_t excluded = 0, stopped = 0;
+// Counts marks, and values that the table has already. Gives the place of the first new value.
+static size_t count_known(ur_counts table, const uint64_t *codes, size_t size, uint64_t marks[3],
+                          uint64_t first_mark) {
   for (size_t i = 0; i < size; i++) {
-    if (codes[i] - coding.excluded <= coding.blank - coding.excluded) {
-      excluded += codes[i] == coding.excluded;
-      stopped += codes[i] == coding.stopped;
+    if (codes[i] - first_mark < 3) {
+      marks[codes[i] - first_mark]++;
       continue;
     }
-    ur_value_count *slot = counts->slots ? ur_counts_slot(counts, codes[i]) : NULL;
-    if (slot && slot->count)
-      slot->count++;
-    else
+    ur_value_count *slot = table.slots ? ur_counts_slot(&table, codes[i]) : NULL;
+    if (!slot || !slot->count)
+      return i;
+    slot->count++;
+  }
+  return size;
+}
+
+static ur_status count_words(ur_counts *counts, const ur_code_block *block, size_t size) {
+  const uint64_t *codes = block->codes;
+  const ur_coding *coding = block->coding;
+  uint64_t marks[3] = {0};
+  for (size_t i = 0; i < size; i++) {
+    i += count_known(*counts, codes + i, size - i, marks, coding->excluded);
+    if (i < size)
       UR_TRY(ur_counts_add(counts, codes[i], 1));
   }
-  UR_TRY(add_code(counts, block, coding.excluded, excluded));
-  return add_code(counts, block, coding.stopped, stopped);
+  UR_TRY(add_code(counts, block, coding->excluded, marks[0]));
+  return add_code(counts, block, coding->stopped, marks[1]);
 }
 
 ur_status ur_block_count(ur_counts *counts, const ur_code_block *block) {
@@ -120,20 +130,76 @@ ur_status ur_block_count(ur_counts *counts, const ur_code_block *block) {
 }
 
 void ur_block_spread(ur_value *values, uint8_t *fates, uint64_t first, const ur_code_block *block) {
-  // Copies, since a store to `fates` might otherwise change them.
-  const ur_coding coding = *block->coding;
-  const ur_code_block own = {&coding, .codes = block->codes};
   const ur_walker *walker = block->walker;
-  size_t lanes = walker->lanes, stride = walker->layout->stride;
-  for (unsigned lane = 0; lane < lanes; lane++) {
-    size_t at = (size_t)walker->starts[lane] - first, end = walker->lengths[lane] * lanes;
-    for (size_t place = lane; place < end; place += lanes, at += stride) {
-      uint64_t code = ur_code_at(&own, place);
-      if (code == coding.blank)
+  for (unsigned lane = 0; lane < walker->lanes; lane++) {
+    ur_u128 number;
+    for (uint32_t round = 0; ur_walker_number(&number, walker, lane, round); round++) {
+      uint64_t code = ur_code_at(block, (size_t)round * walker->lanes + lane);
+      if (code == block->coding->blank)
         continue;
-      ur_ending ending = ur_ending_of_code(&coding, code);
-      values[at] = ending.value;
-      fates[at] = (uint8_t)ending.fate;
+      ur_ending ending = ur_ending_of_code(block->coding, code);
+      values[number - first] = ending.value;
+      fates[number - first] = (uint8_t)ending.fate;
     }
+  }
+}
+
+// Swaps the bits of `mask` in *b with those `shift` higher in *a.
+static void swap_bits(uint64_t *a, uint64_t *b, unsigned shift, uint64_t mask) {
+  uint64_t differ = (*a >> shift ^ *b) & mask;
+  *a ^= differ << shift;
+  *b ^= differ;
+}
+
+// Takes eight rounds of eight lanes to their rows, by transposing them. Bytes are little-endian.
+static void spread_tile(uint8_t *const *rows, uint32_t round, const uint8_t *codes, size_t lanes) {
+  uint64_t words[TILE];
+#pragma GCC unroll 8
+  for (unsigned i = 0; i < TILE; i++)
+    memcpy(&words[i], codes + (round + i) * lanes, TILE);
+#pragma GCC unroll 4
+  for (unsigned i = 0; i < 4; i++)
+    swap_bits(&words[i], &words[i + 4], 32, UINT64_C(0x00000000FFFFFFFF));
+#pragma GCC unroll 4
+  for (unsigned i = 0; i < 4; i++)
+    swap_bits(&words[i + (i & 2)], &words[i + (i & 2) + 2], 16, UINT64_C(0x0000FFFF0000FFFF));
+#pragma GCC unroll 4
+  for (unsigned i = 0; i < TILE; i += 2)
+    swap_bits(&words[i], &words[i + 1], 8, UINT64_C(0x00FF00FF00FF00FF));
+#pragma GCC unroll 8
+  for (unsigned i = 0; i < TILE; i++)
+    memcpy(rows[i] + round, &words[i], TILE);
+}
+
+// Gives the rounds that it has done of the eight lanes from `lane` on.
+static uint32_t spread_tiles(uint8_t *out, uint64_t first, const ur_code_block *block,
+                             unsigned lane) {
+  const ur_walker *walker = block->walker;
+  if (walker->layout->stride != 1 || lane + TILE > walker->lanes)
+    return 0;
+  uint32_t rounds = block->rounds;
+  for (unsigned i = lane; i < lane + TILE; i++)
+    rounds = walker->lengths[i] < rounds ? walker->lengths[i] : rounds;
+  rounds -= rounds % TILE;
+  uint8_t *rows[TILE];
+  for (unsigned i = 0; i < TILE && rounds; i++)
+    rows[i] = out + (walker->starts[lane + i] - first);
+  const uint8_t *codes = (const uint8_t *)block->codes + lane;
+  size_t lanes = walker->lanes;
+  for (uint32_t round = 0; round < rounds; round += TILE)
+    spread_tile(rows, round, codes, lanes);
+  return rounds;
+}
+
+void ur_block_spread_bytes(uint8_t *out, uint64_t first, const ur_code_block *block) {
+  const ur_walker *walker = block->walker;
+  const uint8_t *codes = block->codes;
+  uint32_t done = 0;
+  for (unsigned lane = 0; lane < walker->lanes; lane++) {
+    if (lane % TILE == 0)
+      done = spread_tiles(out, first, block, lane);
+    ur_u128 number;
+    for (uint32_t round = done; ur_walker_number(&number, walker, lane, round); round++)
+      out[number - first] = codes[(size_t)round * walker->lanes + lane];
   }
 }

@@ -1,10 +1,8 @@
-#include "sweep/exact/exact.h"
-
+// Chooses between a kernel and the interpreter, and gets the workers ready.
 #include <math.h>
 
-#include "base/share_out.h"
 #include "base/workers.h"
-#include "sweep/exact/blocks.h"
+#include "sweep/exact/engine.h"
 #include "sweep/walk/filter.h"
 #include "term/range.h"
 
@@ -14,22 +12,6 @@ static const double TRIAL_SECONDS = 0.02;
 static const double NOT_WORTH_TRACING_SECONDS = 0.03;
 // Counting one code.
 static const double BYTE_SECONDS = 1e-10, WORD_SECONDS = 1.5e-9;
-
-typedef struct {
-  _Alignas(128) ur_exact_worker worker;
-  ur_counts counts;
-  bool is_full; // `counts` has as many values as it may.
-} crew_member;
-
-struct ur_exact {
-  ur_survey survey;
-  ur_coder coder; // Has no kernel when the interpreter does it all.
-  uint64_t total;
-  double run_seconds; // For a candidate on the interpreter.
-  double overrun;     // How long all would take, at a pace that was too slow.
-  crew_member *crew;
-  unsigned crew_size;
-};
 
 uint64_t ur_exact_total(const ur_exact *exact) { return exact->total; }
 bool ur_exact_is_compiled(const ur_exact *exact) { return exact->coder.kernel != NULL; }
@@ -140,19 +122,19 @@ void ur_exact_free(ur_exact *exact) {
 static ur_status hire_crew(ur_exact *exact, ur_diag *diag) {
   unsigned threads = exact->survey.problem.threads;
   dismiss_crew(exact);
-  exact->crew = aligned_alloc(_Alignof(crew_member), threads * sizeof *exact->crew);
+  exact->crew = aligned_alloc(_Alignof(ur_crew_member), threads * sizeof *exact->crew);
   if (!exact->crew)
     return ur_fail_memory(diag);
   while (exact->crew_size < threads) {
     unsigned number = exact->crew_size++;
-    exact->crew[number] = (crew_member){0};
+    exact->crew[number] = (ur_crew_member){0};
     UR_TRY(ur_exact_worker_init(&exact->crew[number].worker, &exact->survey,
                                 exact->coder.kernel ? &exact->coder : NULL, number, diag));
   }
   return UR_OK;
 }
 
-static ur_status do_without_kernel(ur_exact *exact, ur_diag *why, ur_diag *diag) {
+ur_status ur_exact_drop_kernel(ur_exact *exact, ur_diag *why, ur_diag *diag) {
   ur_diag_hint(why, "going on with the interpreter, which is much slower");
   ur_host_warn(exact->survey.problem.host, why);
   ur_coder_release(&exact->coder);
@@ -166,106 +148,10 @@ ur_status ur_exact_load(ur_exact *exact, ur_diag *diag) {
   if (status == UR_OK)
     return hire_crew(exact, diag);
   if (status == UR_ERR_SYSTEM)
-    return do_without_kernel(exact, &why, diag);
+    return ur_exact_drop_kernel(exact, &why, diag);
   if (diag)
     *diag = why;
   return status;
-}
-
-// Counting
-
-typedef struct {
-  ur_exact *exact;
-  ur_shared_job job;
-} counting;
-
-static ur_status note_fullness(crew_member *member, ur_status status) {
-  member->is_full = status == UR_ERR_LIMIT;
-  return status;
-}
-
-static ur_status count_block(void *member, const ur_code_block *block) {
-  return note_fullness(member, ur_block_count(&((crew_member *)member)->counts, block));
-}
-
-static ur_status count_one(void *member, uint64_t number, ur_ending ending) {
-  return note_fullness(member,
-                       ur_counts_add_ending(&((crew_member *)member)->counts, ending, number, 1));
-}
-
-static ur_status count_stretch(void *context, unsigned worker, uint64_t first, uint64_t count,
-                               ur_diag *diag) {
-  counting *c = context;
-  crew_member *member = &c->exact->crew[worker];
-  ur_ending_sink sink = {count_block, count_one, member, &c->job.ended};
-  ur_status status = ur_exact_pass(&member->worker, first, count, sink, diag);
-  return member->is_full ? ur_counts_explain(&member->counts, status, c->exact->survey.expr, diag)
-                         : status;
-}
-
-static uint64_t unit_of_work(const ur_coder *coder) {
-  if (!coder->kernel)
-    return 1;
-  return ur_layout_stretch(&coder->layout, ur_kernel_lanes(coder->kernel),
-                           ur_kernel_seconds_each(coder->kernel));
-}
-
-static ur_status count_shares(ur_exact *exact, size_t most_values, double most_seconds,
-                              ur_diag *diag) {
-  for (unsigned i = 0; i < exact->crew_size; i++) {
-    ur_counts_release(&exact->crew[i].counts);
-    exact->crew[i].counts.most_values = most_values;
-    exact->crew[i].is_full = false;
-  }
-  counting c = {exact,
-                {"counting", exact->total, unit_of_work(&exact->coder), exact->crew_size,
-                 count_stretch, &c, exact->survey.problem.host, .most_seconds = most_seconds}};
-  ur_status status = ur_share_out(&c.job, diag);
-  exact->overrun = c.job.overrun;
-  return status;
-}
-
-ur_status ur_exact_count(ur_counts *out, ur_exact *exact, double most_seconds, ur_diag *diag) {
-  ur_diag why = {0};
-  ur_status status = count_shares(exact, out->most_values, most_seconds, &why);
-  if (status == UR_ERR_SYSTEM && exact->coder.kernel) {
-    UR_TRY(do_without_kernel(exact, &why, diag));
-    return ur_exact_count(out, exact, most_seconds, diag);
-  }
-  if (status != UR_OK && diag)
-    *diag = why;
-  for (unsigned i = 0; i < exact->crew_size && status == UR_OK; i++)
-    status = ur_counts_explain(out, ur_counts_merge(out, &exact->crew[i].counts),
-                               exact->survey.expr, diag);
-  return status;
-}
-
-// Reading in order
-
-typedef struct {
-  ur_value *values;
-  uint8_t *fates;
-  uint64_t first;
-} reading;
-
-static ur_status read_block(void *context, const ur_code_block *block) {
-  const reading *r = context;
-  ur_block_spread(r->values, r->fates, r->first, block);
-  return UR_OK;
-}
-
-static ur_status read_one(void *context, uint64_t number, ur_ending ending) {
-  const reading *r = context;
-  r->values[number - r->first] = ending.value;
-  r->fates[number - r->first] = (uint8_t)ending.fate;
-  return UR_OK;
-}
-
-ur_status ur_exact_read(ur_value *values, uint8_t *fates, ur_exact *exact, unsigned worker,
-                        uint64_t first, size_t count, ur_diag *diag) {
-  reading r = {values, fates, first};
-  return ur_exact_pass(&exact->crew[worker].worker, first, count,
-                       (ur_ending_sink){read_block, read_one, &r, NULL}, diag);
 }
 
 ur_status ur_exact_explain_stop(ur_diag *why, ur_exact *exact, uint64_t number, ur_diag *diag) {

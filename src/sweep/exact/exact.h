@@ -41,6 +41,14 @@ ur_status ur_exact_count(ur_counts *out, ur_exact *exact, double most_seconds, u
 ur_status ur_exact_read(ur_value *values, uint8_t *fates, ur_exact *exact, unsigned worker,
                         uint64_t first, size_t count, ur_diag *diag);
 
+// Where the values are few, they can be read several times faster, as places in a palette. This
+// gives its size, which is 0 if there is none.
+enum { UR_NOT_IN_PALETTE = UINT8_MAX };
+unsigned ur_exact_palette(ur_ending palette[UR_NOT_IN_PALETTE], const ur_exact *exact);
+// As ur_exact_read, which must then be asked about each candidate that is UR_NOT_IN_PALETTE.
+ur_status ur_exact_read_places(uint8_t *places, ur_exact *exact, unsigned worker, uint64_t first,
+                               size_t count, ur_diag *diag);
+
 // Sets `why` to the error of a candidate that stops.
 ur_status ur_exact_explain_stop(ur_diag *why, ur_exact *exact, uint64_t number, ur_diag *diag);
 

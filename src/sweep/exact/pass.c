@@ -49,7 +49,7 @@ static ur_status run(ur_ending *out, passing *p, uint64_t number) {
 }
 
 static ur_status interpret(passing *p, uint64_t first, uint64_t count) {
-  for (uint64_t number = first; number < first + count; number++) {
+  for (uint64_t number = first; p->sink.one && number < first + count; number++) {
     ur_ending ending;
     UR_TRY(run(&ending, p, number));
     UR_TRY(p->sink.one(p->sink.context, number, ending));
@@ -85,10 +85,12 @@ static ur_status take_miss(void *context, unsigned lane, uint32_t round) {
 static ur_status spot_check(passing *p) {
   const ur_walker *walker = &p->worker->walker;
   p->worker->spot = ur_hash(p->worker->spot + 1, 0);
-  size_t place = p->worker->spot % ((size_t)p->block.rounds * walker->lanes);
-  uint64_t code = ur_code_at(&p->block, place);
-  if (code == p->block.coding->blank)
+  size_t size = (size_t)p->block.rounds * walker->lanes, place = p->worker->spot % size;
+  if (p->block.filled == 0)
     return UR_OK;
+  while (ur_code_at(&p->block, place) == p->block.coding->blank)
+    place = (place + 1) % size;
+  uint64_t code = ur_code_at(&p->block, place);
   ur_u128 number;
   ur_walker_number(&number, walker, place % walker->lanes, (uint32_t)(place / walker->lanes));
   ur_ending truth, claim = ur_ending_of_code(p->block.coding, code);
@@ -117,8 +119,9 @@ static ur_status call_kernel(void *context, ur_kernel_call call) {
 ur_status ur_exact_pass(ur_exact_worker *worker, uint64_t first, uint64_t count,
                         ur_ending_sink sink, ur_diag *diag) {
   passing p = {worker, sink, .diag = diag};
-  ur_status status = worker->coder ? ur_walker_visit(&worker->walker, first, count,
-                                                     (ur_visitor){call_kernel, take_unloaded, &p})
-                                   : interpret(&p, first, count);
+  ur_visitor visitor = {call_kernel, take_unloaded, &p};
+  bool interprets = !worker->coder || (count == 1 && sink.one);
+  ur_status status = interprets ? interpret(&p, first, count)
+                                : ur_walker_visit(&worker->walker, first, count, visitor);
   return status == UR_ERR_MEMORY ? ur_fail_memory(diag) : status;
 }

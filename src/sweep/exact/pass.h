@@ -37,7 +37,7 @@ static inline uint64_t ur_code_at(const ur_code_block *block, size_t place) {
 // Gets each candidate once, one way or the other, in any order. Any status but UR_OK ends the pass.
 typedef struct {
   ur_status (*block)(void *context, const ur_code_block *block);
-  ur_status (*one)(void *context, uint64_t number, ur_ending ending);
+  ur_status (*one)(void *context, uint64_t number, ur_ending ending); // NULL to skip those.
   void *context;
   const atomic_bool *ended; // May be NULL. Setting it ends the pass early, with UR_ERR_CANCELLED.
 } ur_ending_sink;

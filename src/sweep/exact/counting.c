@@ -1,0 +1,70 @@
+// Counts all candidates, on all threads.
+#include "base/share_out.h"
+#include "sweep/exact/blocks.h"
+#include "sweep/exact/engine.h"
+
+typedef struct {
+  ur_exact *exact;
+  ur_shared_job job;
+} counting;
+
+static ur_status note_fullness(ur_crew_member *member, ur_status status) {
+  member->is_full = status == UR_ERR_LIMIT;
+  return status;
+}
+
+static ur_status count_block(void *member, const ur_code_block *block) {
+  return note_fullness(member, ur_block_count(&((ur_crew_member *)member)->counts, block));
+}
+
+static ur_status count_one(void *member, uint64_t number, ur_ending ending) {
+  return note_fullness(member,
+                       ur_counts_add_ending(&((ur_crew_member *)member)->counts, ending, number, 1));
+}
+
+static ur_status count_stretch(void *context, unsigned worker, uint64_t first, uint64_t count,
+                               ur_diag *diag) {
+  counting *c = context;
+  ur_crew_member *member = &c->exact->crew[worker];
+  ur_ending_sink sink = {count_block, count_one, member, &c->job.ended};
+  ur_status status = ur_exact_pass(&member->worker, first, count, sink, diag);
+  return member->is_full ? ur_counts_explain(&member->counts, status, c->exact->survey.expr, diag)
+                         : status;
+}
+
+static uint64_t unit_of_work(const ur_coder *coder) {
+  if (!coder->kernel)
+    return 1;
+  return ur_layout_stretch(&coder->layout, ur_kernel_lanes(coder->kernel),
+                           ur_kernel_seconds_each(coder->kernel));
+}
+
+static ur_status count_shares(ur_exact *exact, size_t most_values, double most_seconds,
+                              ur_diag *diag) {
+  for (unsigned i = 0; i < exact->crew_size; i++) {
+    ur_counts_release(&exact->crew[i].counts);
+    exact->crew[i].counts.most_values = most_values;
+    exact->crew[i].is_full = false;
+  }
+  counting c = {exact,
+                {"counting", exact->total, unit_of_work(&exact->coder), exact->crew_size,
+                 count_stretch, &c, exact->survey.problem.host, .most_seconds = most_seconds}};
+  ur_status status = ur_share_out(&c.job, diag);
+  exact->overrun = c.job.overrun;
+  return status;
+}
+
+ur_status ur_exact_count(ur_counts *out, ur_exact *exact, double most_seconds, ur_diag *diag) {
+  ur_diag why = {0};
+  ur_status status = count_shares(exact, out->most_values, most_seconds, &why);
+  if (status == UR_ERR_SYSTEM && exact->coder.kernel) {
+    UR_TRY(ur_exact_drop_kernel(exact, &why, diag));
+    return ur_exact_count(out, exact, most_seconds, diag);
+  }
+  if (status != UR_OK && diag)
+    *diag = why;
+  for (unsigned i = 0; i < exact->crew_size && status == UR_OK; i++)
+    status = ur_counts_explain(out, ur_counts_merge(out, &exact->crew[i].counts),
+                               exact->survey.expr, diag);
+  return status;
+}
