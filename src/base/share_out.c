@@ -4,36 +4,43 @@
 
 static const double STRETCH_SECONDS = 0.002;
 // The pace counts once this share of the limit, or the time after it, has passed.
-static const double TRIAL_SHARE = 0.5, LONGEST_TRIAL_SECONDS = 3;
+static const double TRIAL_SHARE = 0.5, LONGEST_TRIAL_SECONDS = 1;
 
 typedef struct {
   ur_shared_job *job;
-  double started;
-  atomic_uint_fast64_t next, done;
+  atomic_uint_fast64_t done;
   ur_status status; // Set by the worker that ends the job.
   ur_diag *diag;
 } sharing;
 
 // Takes up to *count numbers; false when none is left.
 static bool take(uint64_t *first, uint64_t *count, sharing *s) {
-  uint_fast64_t next = s->next;
+  uint_fast64_t next = s->job->taken;
   do {
     if (*count > s->job->total - next)
       *count = s->job->total - next;
-  } while (!atomic_compare_exchange_weak(&s->next, &next, next + *count));
+  } while (!atomic_compare_exchange_weak(&s->job->taken, &next, next + *count));
   *first = next;
   return *count > 0;
 }
 
+// Counting all that has been taken as done errs on the side of going on.
+ur_status ur_check_pace(ur_shared_job *job) {
+  double spent = ur_seconds() - job->started, most = job->most_seconds;
+  double whole = spent * (double)job->total / (double)job->taken;
+  bool pace_counts = spent > LONGEST_TRIAL_SECONDS || spent > TRIAL_SHARE * most;
+  if (most == 0 || !pace_counts || (whole - spent <= most && spent <= 2 * most))
+    return UR_OK;
+  job->overrun = whole;
+  return UR_ERR_LIMIT;
+}
+
 static ur_status watch(sharing *s, ur_diag *diag) {
   ur_shared_job *job = s->job;
-  double done = (double)s->done, total = (double)job->total, spent = ur_seconds() - s->started;
-  bool pace_counts = spent > LONGEST_TRIAL_SECONDS || spent > TRIAL_SHARE * job->most_seconds;
-  if (job->most_seconds > 0 && pace_counts && spent * (total - done) / done > job->most_seconds) {
-    job->overrun = spent * total / done;
-    return UR_ERR_LIMIT;
-  }
-  return ur_host_poll(job->host, (ur_work){job->task, done, total, 0}, diag);
+  if (job->taken < job->total)
+    UR_TRY(ur_check_pace(job));
+  return ur_host_poll(job->host, (ur_work){job->task, (double)s->done, (double)job->total, 0},
+                      diag);
 }
 
 static void serve(void *context, unsigned worker) {
@@ -59,7 +66,8 @@ static void serve(void *context, unsigned worker) {
 }
 
 ur_status ur_share_out(ur_shared_job *job, ur_diag *diag) {
-  sharing s = {job, ur_seconds(), .diag = diag};
+  sharing s = {job, .diag = diag};
+  job->started = ur_seconds();
   ur_workers_run(job->threads, serve, &s);
   return s.status;
 }

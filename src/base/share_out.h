@@ -20,11 +20,16 @@ typedef struct {
   double most_seconds;
 
   // Zero these.
-  double overrun;    // How long it would then have taken.
-  atomic_bool ended; // `work` may look at it, and give UR_ERR_CANCELLED.
+  _Atomic double overrun; // How long it would then have taken.
+  atomic_bool ended;      // `work` may look at it, and give UR_ERR_CANCELLED.
+  double started;
+  atomic_uint_fast64_t taken;
 } ur_shared_job;
 
 // Calls `work` for stretches that cover 0 to total - 1 once. Each worker's come in order.
 ur_status ur_share_out(ur_shared_job *job, ur_diag *diag);
+
+// For `work` to call where a stretch may be slow, and to pass on: UR_ERR_LIMIT as above.
+ur_status ur_check_pace(ur_shared_job *job);
 
 #endif

@@ -47,8 +47,8 @@ ur_duration ur_duration_of(double seconds) {
   static const struct {
     char name[8];
     double seconds;
-  } units[] = {{"years", 365.25 * 86400}, {"days", 86400}, {"hours", 3600}, {"minutes", 60},
-               {"seconds", 1}};
+  } units[] = {
+      {"years", 365.25 * 86400}, {"days", 86400}, {"hours", 3600}, {"minutes", 60}, {"seconds", 1}};
   size_t unit = 0;
   while (unit + 1 < UR_COUNT_OF(units) && seconds < 2 * units[unit].seconds)
     unit++;

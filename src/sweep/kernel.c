@@ -162,8 +162,8 @@ static ur_status run_rounds(void *values, const ur_kernel *kernel, uint32_t *reg
   return UR_OK;
 }
 
-static ur_status run(void *values, const ur_kernel *kernel, ur_kernel_call call,
-                     reporter *report, void *context) {
+static ur_status run(void *values, const ur_kernel *kernel, ur_kernel_call call, reporter *report,
+                     void *context) {
   size_t vectors = (size_t)kernel->input_registers * kernel->groups + UR_MOST_FINDS;
   uint32_t *registers = aligned_alloc(64, (vectors * kernel->width + 15) / 16 * 64);
   if (!registers)

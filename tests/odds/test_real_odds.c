@@ -80,8 +80,9 @@ TEST(a_spent_budget_is_error_mass) {
 
 TEST(bits_that_nothing_reads_count_once) {
   asked a;
-  ask(&a, "state u64 s; state u64 t[9]; state int u in 0..999; int f() { s = s * 5 + 1; "
-          "int n = 0; for (u8 x = s & 63; x & 1; x >>= 1) n++; return n + (t[3] >> 63 ? 9 : 0); }",
+  ask(&a,
+      "state u64 s; state u64 t[9]; state int u in 0..999; int f() { s = s * 5 + 1; "
+      "int n = 0; for (u8 x = s & 63; x & 1; x >>= 1) n++; return n + (t[3] >> 63 ? 9 : 0); }",
       NULL, "f()", true);
   assert_ok(count(&a), &a.diag);
   assert_int_equal(a.odds.outcomes.count, 14);
@@ -114,6 +115,9 @@ TEST(what_cannot_be_counted_is_refused) {
   asked a;
   ask(&a, "state u64 s;", NULL, "popcount(s * s * s ^ s >> 7)", true);
   assert_refused(&a, count(&a), UR_ERR_LIMIT, "2^64 states would take about");
+  ask(&a, "state u32 s; int f() { while (s % 1000 == 7) {} return s % 3; }", NULL, "f()", true);
+  a.question.most_seconds = 20; // Enough for a kernel, but not for the runs that never end.
+  assert_refused(&a, count(&a), UR_ERR_LIMIT, "would take about");
   ask(&a, "state u32 s in 0..3000000;", NULL, "s", true);
   assert_refused(&a, count(&a), UR_ERR_LIMIT, "different values");
   ask(&a, LCG16, "next() > 255", "1", true);

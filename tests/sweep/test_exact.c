@@ -37,7 +37,10 @@ static const example examples[] = {
     {LCG, "100 / (next() % 5) > 30", "12 / (next() % 4)", {SEEDS(3, 7001)}},
     {LCG "int n;", "(n = next() % 4) != 0", "100000 / n", {SEEDS(3, 7001)}},
     // A loop with a long tail, a rare path to a far value, and a loop that may not end.
-    {LCG "int f() { int n = -3; while (next() % 4) n++; return n; }", NULL, "f()", {SEEDS(0, 9999)}},
+    {LCG "int f() { int n = -3; while (next() % 4) n++; return n; }",
+     NULL,
+     "f()",
+     {SEEDS(0, 9999)}},
     {LCG "int f() { if (next() < 20) return 9000 + next(); return next() & 3; }",
      NULL,
      "f()",
@@ -208,7 +211,8 @@ TEST(random_programs_agree) {
   assert_true(compiled > programs / 2);
 }
 
-// The terms know nothing of the budget, so here the kernel gives values that the interpreter does not.
+// The terms know nothing of the budget, so here the kernel gives values that the interpreter does
+// not.
 TEST(the_interpreter_overrules_a_kernel) {
   test_model model = model_compile("state u8 s; void g() {} int f() {"
                                    "for (int i = 0; i < 60000; i++) g(); return s & 1; }");

@@ -41,7 +41,7 @@ typedef struct {
   UR_LIST(uint64_t) pool;
   UR_LIST(ur_walker) walkers;
   UR_LIST(ur_code_test) tests;
-  ur_reg value[2]; // Of an exact kernel, widened to 64 bits; 0 in a filter.
+  ur_reg value[2];  // Of an exact kernel, widened to 64 bits; 0 in a filter.
   bool gives_bytes; // Only the value's low byte is stored, and both of those hold it.
   uint32_t input_registers;
   ur_status status;

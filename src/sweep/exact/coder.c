@@ -33,7 +33,8 @@ static ur_status trace_run(traced *out, ur_coder *coder, ur_needs *needs, const 
   size_t escapes_before = needs->escapes.count;
   UR_TRY(ur_needs_of_value(&out->value, needs, survey->expr, diag));
   out->is_excluded = ur_term_not(graph, given);
-  ur_term ends = ur_term_or(graph, out->is_excluded, needs->list.items[needs->list.count - 1].holds);
+  ur_term ends =
+      ur_term_or(graph, out->is_excluded, needs->list.items[needs->list.count - 1].holds);
   out->stops = ur_term_not(graph, ur_term_and(graph, gets_there, ends));
   out->escapes = UR_FALSE;
   for (size_t i = 0; i < needs->escapes.count; i++) {
@@ -113,7 +114,8 @@ static ur_term code_in_words(ur_term *has_code, ur_coder *coder, const traced *r
   ur_term is_mark = ur_term_within(graph, code, (ur_range){WIDE_MARKS, coding->blank});
   *has_code = ur_term_not(graph, is_mark);
   if (coding->mask > UINT64_MAX)
-    *has_code = ur_term_and(graph, *has_code, ur_term_within(graph, bits, (ur_range){0, UINT64_MAX}));
+    *has_code =
+        ur_term_and(graph, *has_code, ur_term_within(graph, bits, (ur_range){0, UINT64_MAX}));
   return code;
 }
 
@@ -128,8 +130,8 @@ static ur_status make_kernel(ur_coder *coder, const traced *run, ur_range seen,
   ur_term code = coding->in_bytes ? code_in_bytes(&has_code, coder, run, window)
                                   : code_in_words(&has_code, coder, run);
   ur_scalar type = UR_UINT_TYPE(coding->in_bytes ? 32 : 64);
-  code =
-      ur_term_choice(graph, run->is_excluded, ur_term_constant(graph, type, coding->excluded), code);
+  code = ur_term_choice(graph, run->is_excluded, ur_term_constant(graph, type, coding->excluded),
+                        code);
   code = ur_term_choice(graph, run->stops, ur_term_constant(graph, type, coding->stopped), code);
   has_code = ur_term_or(graph, has_code, ur_term_or(graph, run->stops, run->is_excluded));
   ur_kernel_test test = {ur_term_and(graph, ur_term_not(graph, run->escapes), has_code),

@@ -8,28 +8,34 @@ typedef struct {
   ur_shared_job job;
 } counting;
 
-static ur_status note_fullness(ur_crew_member *member, ur_status status) {
-  member->is_full = status == UR_ERR_LIMIT;
-  return status;
+// One worker's stretch.
+typedef struct {
+  counting *whole;
+  ur_counts *counts;
+  ur_status refusal; // What `counts` last gave.
+} share;
+
+static ur_status count_block(void *context, const ur_code_block *block) {
+  share *s = context;
+  return s->refusal = ur_block_count(s->counts, block);
 }
 
-static ur_status count_block(void *member, const ur_code_block *block) {
-  return note_fullness(member, ur_block_count(&((ur_crew_member *)member)->counts, block));
-}
-
-static ur_status count_one(void *member, uint64_t number, ur_ending ending) {
-  return note_fullness(member,
-                       ur_counts_add_ending(&((ur_crew_member *)member)->counts, ending, number, 1));
+// Runs that use up the step budget can make one stretch take minutes.
+static ur_status count_one(void *context, uint64_t number, ur_ending ending) {
+  share *s = context;
+  UR_TRY(s->refusal = ur_counts_add_ending(s->counts, ending, number, 1));
+  return ending.fate == UR_FATE_STOPPED || number % 64 == 0 ? ur_check_pace(&s->whole->job) : UR_OK;
 }
 
 static ur_status count_stretch(void *context, unsigned worker, uint64_t first, uint64_t count,
                                ur_diag *diag) {
   counting *c = context;
   ur_crew_member *member = &c->exact->crew[worker];
-  ur_ending_sink sink = {count_block, count_one, member, &c->job.ended};
+  share s = {c, &member->counts, UR_OK};
+  ur_ending_sink sink = {count_block, count_one, &s, &c->job.ended};
   ur_status status = ur_exact_pass(&member->worker, first, count, sink, diag);
-  return member->is_full ? ur_counts_explain(&member->counts, status, c->exact->survey.expr, diag)
-                         : status;
+  UR_TRY(ur_counts_explain(s.counts, s.refusal, c->exact->survey.expr, diag));
+  return status;
 }
 
 static uint64_t unit_of_work(const ur_coder *coder) {
@@ -44,7 +50,6 @@ static ur_status count_shares(ur_exact *exact, size_t most_values, double most_s
   for (unsigned i = 0; i < exact->crew_size; i++) {
     ur_counts_release(&exact->crew[i].counts);
     exact->crew[i].counts.most_values = most_values;
-    exact->crew[i].is_full = false;
   }
   counting c = {exact,
                 {"counting", exact->total, unit_of_work(&exact->coder), exact->crew_size,

@@ -8,7 +8,6 @@
 typedef struct {
   _Alignas(128) ur_exact_worker worker;
   ur_counts counts;
-  bool is_full; // `counts` has as many values as it may.
 } ur_crew_member;
 
 struct ur_exact {
