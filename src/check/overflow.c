@@ -4,17 +4,19 @@
 
 #include "base/number.h"
 #include "stream/cycles.h"
+#include "term/range.h"
 
 static bool is_integer(ur_scalar type) { return type.kind == UR_SIGNED || type.kind == UR_UNSIGNED; }
 
-// One that narrows, or that stores a negative number as unsigned. C's usual conversions between
-// the operands of one operator are neither.
+// One that C makes to store, pass or return a value. Those between the operands of one operator
+// are left out, and so is the one that ends a `>>>`.
 static bool is_lossy_conversion(const ur_expr *conversion, const ur_expr *user) {
-  ur_scalar from = conversion->a->type->scalar;
+  const ur_expr *from = conversion->a;
   ur_scalar to = conversion->type->scalar;
-  if (!conversion->is_implicit || (user && user->kind == UR_EXPR_OP))
-    return false;
-  return to.bits < from.bits || (from.kind == UR_SIGNED && to.kind == UR_UNSIGNED);
+  bool ends_shift = from->kind == UR_EXPR_OP && from->op == UR_OP_SHR && to.kind == UR_SIGNED &&
+                    from->type->scalar.bits == to.bits;
+  return conversion->is_implicit && !(user && user->kind == UR_EXPR_OP) && !ends_shift &&
+         !ur_range_fits(from->type->scalar, ur_full_range(from->type->scalar), to);
 }
 
 bool ur_can_overflow(const ur_expr *operation, const ur_expr *user) {

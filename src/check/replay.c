@@ -45,12 +45,18 @@ static bool see(void *context, const ur_sight *sight) {
   return sight->kind != UR_SEE_TURN || !replay->most_turns || sight->a < replay->most_turns;
 }
 
-// `values` has the guard and the value of each draw.
+static bool is_scripted(const ur_event *event) {
+  return event->kind == UR_EVENT_DRAW || event->kind == UR_EVENT_CUT;
+}
+
+// `values` has the guard and the value of each draw and cut.
 static bool take_draws(ur_replay *replay, const ur_traced *traced, const ur_value *values) {
   for (size_t i = 0; i < traced->watch.events.count; i++) {
     const ur_event *event = &traced->watch.events.items[i];
-    if (event->kind != UR_EVENT_DRAW)
+    if (!is_scripted(event))
       continue;
+    if (values[0] && event->kind == UR_EVENT_CUT)
+      break;
     if (values[0] &&
         !UR_LIST_PUSH(&replay->draws, ur_as_integer(event->expr->type->scalar, values[1])))
       return false;
@@ -67,7 +73,7 @@ static bool read_inputs(ur_replay *replay, const ur_traced *traced, const ur_val
     fits = UR_LIST_PUSH(&roots, traced->cells[i]);
   for (size_t i = 0; i < traced->watch.events.count && fits; i++) {
     const ur_event *event = &traced->watch.events.items[i];
-    if (event->kind == UR_EVENT_DRAW)
+    if (is_scripted(event))
       fits = UR_LIST_PUSH(&roots, event->guard) && UR_LIST_PUSH(&roots, event->value);
   }
   fits = fits && UR_LIST_RESERVE(&replay->cells, roots.count + 1) &&

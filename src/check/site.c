@@ -9,6 +9,7 @@ enum { TURNS_AFTER_FAULT = 1 << 14 };
 
 typedef struct {
   const ur_site *site;
+  ur_replay *replay;
   bool is_seen;
   ur_sight sight;
   uint64_t turns_after;
@@ -49,6 +50,8 @@ static bool see(void *context, const ur_sight *sight) {
     return sight->kind != UR_SEE_TURN || l->turns_after++ < TURNS_AFTER_FAULT;
   l->is_seen = shows_fault(l->site, sight);
   l->sight = *sight;
+  if (l->is_seen && l->replay->source == UR_DRAWS_THEN_HIGHEST)
+    l->replay->source = UR_DRAWS_THEN_MIXED;
   return true;
 }
 
@@ -125,6 +128,7 @@ ur_status ur_site_confirm(bool *is_confirmed, ur_checker *checker, const ur_trac
   ur_status status = UR_OK;
   for (ur_draw_source source = 0; source <= last && status == UR_OK && !l.is_seen; source++) {
     ur_replay replay = {{see, &l}, .source = source};
+    l.replay = &replay;
     status = ur_replay_run(&replay, checker, traced, inputs);
     if (status == UR_OK && l.is_seen)
       status = report(checker, traced, &l, &replay);
