@@ -166,7 +166,7 @@ static ur_term stands_still(const cut_loop *loop) {
 static bool is_only_cut(const cut_loop *loop) {
   const ur_watch *watch = &loop->traced->watch;
   const ur_event *entry = loop->cut;
-  while (entry->kind != UR_EVENT_LOOP || entry->stmt != loop->cut->stmt)
+  while (entry->kind != UR_EVENT_BEYOND || entry->stmt != loop->cut->stmt)
     entry--;
   for (const ur_event *e = watch->events.items; e < watch->events.items + watch->events.count; e++)
     if (e->kind == UR_EVENT_CUT && e != loop->cut &&

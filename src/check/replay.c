@@ -46,7 +46,7 @@ static bool see(void *context, const ur_sight *sight) {
 }
 
 static bool is_scripted(const ur_event *event) {
-  return event->kind == UR_EVENT_DRAW || event->kind == UR_EVENT_CUT;
+  return event->kind == UR_EVENT_DRAW || event->kind == UR_EVENT_BEYOND;
 }
 
 // `values` has the guard and the value of each draw and cut.
@@ -55,7 +55,7 @@ static bool take_draws(ur_replay *replay, const ur_traced *traced, const ur_valu
     const ur_event *event = &traced->watch.events.items[i];
     if (!is_scripted(event))
       continue;
-    if (values[0] && event->kind == UR_EVENT_CUT)
+    if (values[0] && event->kind == UR_EVENT_BEYOND)
       break;
     if (values[0] &&
         !UR_LIST_PUSH(&replay->draws, ur_as_integer(event->expr->type->scalar, values[1])))

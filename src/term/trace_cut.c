@@ -128,6 +128,7 @@ static void record_cut(ur_tracer *tracer, const ur_stmt *loop, const carried_cel
 static void cut(ur_tracer *tracer, const ur_stmt *loop) {
   ur_trace_memory *m = tracer->memory;
   ur_term reached = ur_trace_running(tracer);
+  UR_NOTE(tracer, UR_EVENT_BEYOND, .stmt = loop);
   tracer->watch->beyond = ur_term_or(tracer->graph, tracer->watch->beyond, reached);
   if (!ur_paths_enter(tracer, NULL, UR_TRUE))
     return;

@@ -22,7 +22,8 @@ typedef enum {
   UR_EVENT_YIELDS, // It gives `value`, and its `yields` promised a to b.
   UR_EVENT_BOUNDS, // The same for the `draws` bounds of a function whose body was run.
   UR_EVENT_LOOP,   // The loop `stmt` is entered.
-  // The loop `stmt` is cut. The turn that stands for the rest goes round again where a holds, and
+  UR_EVENT_BEYOND, // It is cut here. What follows up to its CUT is the turn that stands for the rest.
+  // Has the guard of the BEYOND. That turn goes round again where a holds, and
   // leaves the loop where b does. `value` is UR_TRUE if that turn draws or changes the state.
   UR_EVENT_CUT,
   // One for each cell that the loop changes, right after its CUT. The cell held `value` at the cut,
