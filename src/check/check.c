@@ -64,11 +64,37 @@ static ur_status leave_untraced(ur_checker *checker, const ur_subject *subject, 
   return status;
 }
 
+static bool is_open(const ur_check_result *result, const ur_subject *subject) {
+  for (size_t i = 0; i < result->undecided.count; i++)
+    if (result->undecided.items[i].subject == subject)
+      return true;
+  return false;
+}
+
+// Ideal draws within an opened call cannot be replayed, so a fault there needs a real state.
+static ur_status retry_on_real_draws(const ur_checker *checker, const ur_traced *ideal) {
+  if (!ideal->watch.opened || !ideal->watch.draw_count || !is_open(checker->result, ideal->subject))
+    return UR_OK;
+  ur_traced real;
+  ur_checker again = *checker;
+  again.traced = &real;
+  again.traced_count = 1;
+  size_t proved = checker->result->proved;
+  ur_status status = ur_traced_init(&real, checker->question, ideal->subject, false, checker->diag);
+  if (status == UR_OK)
+    status = ur_check_faults(&again);
+  if (status == UR_OK)
+    status = ur_check_loops(&again);
+  checker->result->proved = proved;
+  ur_traced_release(&real);
+  return status == UR_ERR_LIMIT ? UR_OK : status;
+}
+
 static ur_status trace_and_check(ur_checker *checker) {
   for (size_t i = 0; i < checker->traced_count; i++) {
     const ur_subject *subject = &checker->question->subjects[i];
     ur_diag why = {0};
-    ur_status status = ur_traced_init(&checker->traced[i], checker->question, subject, &why);
+    ur_status status = ur_traced_init(&checker->traced[i], checker->question, subject, true, &why);
     if (status == UR_ERR_LIMIT)
       status = leave_untraced(checker, subject, why.message);
     else if (status != UR_OK && checker->diag)
@@ -77,6 +103,8 @@ static ur_status trace_and_check(ur_checker *checker) {
   }
   for (size_t i = 0; i < UR_COUNT_OF(passes); i++)
     UR_TRY(passes[i](checker));
+  for (size_t i = 0; i < checker->traced_count; i++)
+    UR_TRY(retry_on_real_draws(checker, &checker->traced[i]));
   return UR_OK;
 }
 

@@ -20,11 +20,9 @@ static void place_site(ur_site *site, const ur_traced *traced) {
     site->span = at->kind == UR_EVENT_YIELDS ? at->function->span : at->function->draws.low->span;
     return;
   }
-  if (at->kind == UR_EVENT_DRAW && at->expr->kind == UR_EXPR_CALL)
-    at = ur_event_caller(traced, at);
-  else if (site->kind == UR_BUG_ASSERT && at->function && at->function->draws.low &&
-           traced->watch.is_ideal)
-    at = ur_event_caller(traced, at);
+  const ur_event *call = ur_event_caller(traced, at);
+  if (site->kind == UR_BUG_ASSERT && call && ur_is_ideal_call(&traced->watch, call->expr))
+    at = call;
   while (site->kind == UR_BUG_ASSERT && !is_root(at->function))
     at = ur_event_caller(traced, at);
   site->function = at->function;

@@ -91,7 +91,7 @@ static ur_status run_subject(ur_replay *replay, const ur_traced *traced) {
   memcpy(machine->cells, replay->cells.items, program->param_end * sizeof(ur_value));
   UR_TRY(ur_machine_restart(machine, NULL));
   memcpy(machine->cells, replay->cells.items, program->state_end * sizeof(ur_value));
-  if (traced->watch.is_ideal && replay->source != UR_DRAWS_REAL)
+  if (!traced->watch.opened && replay->source != UR_DRAWS_REAL)
     machine->script = &replay->script;
   return ur_eval(&replay->value, machine, traced->subject->expr, NULL);
 }

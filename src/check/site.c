@@ -124,7 +124,7 @@ static ur_status report(ur_checker *checker, const ur_traced *traced, const look
 ur_status ur_site_confirm(bool *is_confirmed, ur_checker *checker, const ur_traced *traced,
                           const ur_site *site, const ur_value *inputs) {
   lookout l = {.site = site};
-  ur_draw_source last = traced->watch.is_ideal ? UR_DRAWS_REAL : UR_DRAWS_THEN_MIXED;
+  ur_draw_source last = traced->watch.opened ? UR_DRAWS_THEN_MIXED : UR_DRAWS_REAL;
   ur_status status = UR_OK;
   for (ur_draw_source source = 0; source <= last && status == UR_OK && !l.is_seen; source++) {
     ur_replay replay = {{see, &l}, .source = source};

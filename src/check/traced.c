@@ -39,16 +39,16 @@ static bool uses_state(const ur_traced *traced) {
   for (size_t i = 0; i < traced->watch.events.count; i++) {
     const ur_event *event = &traced->watch.events.items[i];
     const ur_function *callee = event->kind == UR_EVENT_CALL ? event->expr->function : NULL;
-    if (callee && !(callee->draws.low && traced->watch.is_ideal) &&
+    if (callee && !ur_is_ideal_call(&traced->watch, event->expr) &&
         callee->own_effects & (UR_READS_STATE | UR_WRITES_STATE))
       return true;
   }
-  return names_state(traced->subject->expr);
+  return traced->watch.opened || names_state(traced->subject->expr);
 }
 
 // In the order of `unroll run`: params, the globals' initialisers, the state, the subject.
 static ur_status trace(ur_traced *traced, ur_tracer *tracer, const ur_check_question *question,
-                       ur_diag *diag) {
+ bool is_ideal, ur_diag *diag) {
   const ur_program *program = tracer->program;
   const ur_expr *expr = traced->subject->expr;
   tracer->host = question->host;
@@ -57,8 +57,9 @@ static ur_status trace(ur_traced *traced, ur_tracer *tracer, const ur_check_ques
   if (program->setup)
     UR_TRY(ur_trace_call(NULL, tracer, program->setup, NULL, diag));
   set_cells(traced, tracer, question, 0, program->state_end);
-  traced->watch.is_ideal =
-      !(expr->kind == UR_EXPR_CALL && expr->function->in_root && expr->function->draws.low);
+  traced->watch.is_ideal = is_ideal;
+  if (expr->kind == UR_EXPR_CALL && expr->function->in_root && expr->function->draws.low)
+    traced->watch.opened = expr;
   UR_TRY(ur_trace(&traced->value, tracer, expr, diag));
   traced->finishes = ur_term_not(&traced->graph, tracer->stopped);
   traced->uses_state = uses_state(traced);
@@ -69,7 +70,7 @@ static ur_status trace(ur_traced *traced, ur_tracer *tracer, const ur_check_ques
 }
 
 ur_status ur_traced_init(ur_traced *traced, const ur_check_question *question,
-                         const ur_subject *subject, ur_diag *diag) {
+                         const ur_subject *subject, bool is_ideal, ur_diag *diag) {
   const ur_program *program = question->start->program;
   *traced = (ur_traced){subject, .watch.beyond = UR_FALSE};
   traced->cells = calloc(program->param_end + 1, sizeof *traced->cells);
@@ -78,7 +79,7 @@ ur_status ur_traced_init(ur_traced *traced, const ur_check_question *question,
   UR_TRY(ur_graph_init(&traced->graph, diag));
   ur_tracer tracer;
   UR_TRY(ur_tracer_init(&tracer, &traced->graph, program, NULL, diag));
-  ur_status status = trace(traced, &tracer, question, diag);
+  ur_status status = trace(traced, &tracer, question, is_ideal, diag);
   ur_tracer_release(&tracer);
   if (status == UR_OK)
     return ur_prover_new(&traced->prover, &traced->graph, question->seconds, question->host, diag);

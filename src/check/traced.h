@@ -12,8 +12,8 @@ typedef struct {
   const ur_subject *subject;
   ur_graph graph;
   ur_prover *prover; // NULL when tracing gave up; it has no events then.
-  // Its draws are ideal, unless the subject is a call of a `draws` function of the root file. That
-  // runs on the real generator, since a script would skip it.
+  // A subject that is a call of a `draws` function of the root file is `opened`. A script would
+  // skip its body, so it is replayed on the real generator.
   ur_watch watch;
   ur_term *cells;          // The program's `param_end`, as the run starts: INPUTs or constants.
   UR_LIST(ur_term) params; // Those of them that are params and INPUTs.
@@ -34,7 +34,7 @@ typedef struct {
 
 // On failure, release it all the same. UR_ERR_LIMIT means that it is too large to trace.
 ur_status ur_traced_init(ur_traced *traced, const ur_check_question *question,
-                         const ur_subject *subject, ur_diag *diag);
+                         const ur_subject *subject, bool is_ideal, ur_diag *diag);
 void ur_traced_release(ur_traced *traced);
 
 // The CALL that an event lies in, or NULL.

@@ -69,7 +69,7 @@ static void trace_opening_asserts(ur_tracer *tracer, const ur_function *function
 
 static ur_term trace_callee(ur_tracer *tracer, const ur_expr *call) {
   const ur_function *function = call->function;
-  bool is_draw = function->draws.low && tracer->watch->is_ideal;
+  bool is_draw = ur_is_ideal_call(tracer->watch, call);
   if (is_draw)
     trace_opening_asserts(tracer, function);
   ur_event bounds = promise(tracer, UR_EVENT_BOUNDS, call, function->draws);

@@ -48,11 +48,17 @@ typedef struct {
   // A call of a `draws` function is a DRAW, and runs only the asserts that open its body.
   // `uniform` always is one.
   bool is_ideal;
+  const ur_expr *opened; // A call that runs its body all the same; or NULL.
   ur_term beyond; // Holds where a run has passed a cut. The caller starts it at UR_FALSE.
   uint32_t frame;
   const ur_function *function;
   bool is_muted;
   uint64_t draw_count;
 } ur_watch;
+
+// Whether this call is a DRAW.
+static inline bool ur_is_ideal_call(const ur_watch *watch, const ur_expr *call) {
+  return watch->is_ideal && call->function->draws.low && call != watch->opened;
+}
 
 #endif

@@ -63,6 +63,8 @@ TEST(results_outside_a_promise) {
                "returns 6, outside the 1..5", UR_OK);
   expect_fault("state u32 s; int f() draws 0..5 { s = s * 5 + 1; return s % 7; }",
                UR_BUG_OUT_OF_RANGE, "returns 6, outside the 0..5", UR_OK);
+  expect_fault("use msvc; int f() draws 1..6 { return rand() * 6 / 32767 + 1; }",
+               UR_BUG_OUT_OF_RANGE, "returns 7", UR_OK);
   expect_quiet(DIE "param int n = 2 in 1..9; int f() yields 0..n - 1 { return d(n) - 1; }");
   expect_quiet("int g(int n) yields n..n { int m = n; n = 0; return m; } int f() { return g(3); }");
 }
