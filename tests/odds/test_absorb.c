@@ -95,7 +95,8 @@ static void make_random(chain *c, bool *can_leave, test_random *random) {
     mpq_canonicalize(c->visits[from]);
   }
   for (uint32_t round = 0; round < c->count; round++)
-    for (const ur_transition *t = c->transitions.items; t && t < c->transitions.items + c->transitions.count; t++)
+    for (const ur_transition *t = c->transitions.items;
+         t && t < c->transitions.items + c->transitions.count; t++)
       can_leave[t->from] |= can_leave[t->to] && mpq_sgn(t->chance);
 }
 

@@ -5,15 +5,16 @@
 #include "support/models.h"
 #include "term/trace.h"
 
-static const char inputs[] = "state u32 x; state u32 y; state u32 z; state i32 i;\n"
-                             "state u64 a; state u64 b; state u128 w; state i32 r : 31;\n"
-                             "float unit(u32 v) { return (v >> 8) / 16777216.0f; }\n"
-                             "double two() { return (((i64)(x >> 6) << 27) + (y >> 5)) / 0x1p53; }\n"
-                             "double py() { return ((u64)(x >> 5) << 26 | y >> 6) / 0x1p53; }\n"
-                             "u32 temper(u32 v) { v ^= v >> 11; v ^= v << 7 & 0x9d2c5680;\n"
-                             "  v ^= v << 15 & 0xefc60000; return v ^ v >> 18; }\n"
-                             "u64 mix(u64 v) { v = (v ^ v >> 30) * 0xbf58476d1ce4e5b9;\n"
-                             "  return v ^ v >> 27; }\n";
+static const char inputs[] =
+    "state u32 x; state u32 y; state u32 z; state i32 i;\n"
+    "state u64 a; state u64 b; state u128 w; state i32 r : 31;\n"
+    "float unit(u32 v) { return (v >> 8) / 16777216.0f; }\n"
+    "double two() { return (((i64)(x >> 6) << 27) + (y >> 5)) / 0x1p53; }\n"
+    "double py() { return ((u64)(x >> 5) << 26 | y >> 6) / 0x1p53; }\n"
+    "u32 temper(u32 v) { v ^= v >> 11; v ^= v << 7 & 0x9d2c5680;\n"
+    "  v ^= v << 15 & 0xefc60000; return v ^ v >> 18; }\n"
+    "u64 mix(u64 v) { v = (v ^ v >> 30) * 0xbf58476d1ce4e5b9;\n"
+    "  return v ^ v >> 27; }\n";
 
 typedef struct {
   test_model model;

@@ -72,3 +72,11 @@ show("unit(x) + unit(y) < 1", comb(2**24 + 1, 2), 2**48)
 show("unit(z) < two()", sum((2**53 - 1, 2**29 - 1)) * 2**23, 2**77)
 ones = [every(face, N, 6) for face in range(6)]
 show("x % 6 + y % 6 == 5", sum(ones[face] * ones[5 - face] for face in range(6)), N**2)
+show("(u64)x * 1000003 == (u64)y * 999983", (N - 1) // 1000003 + 1, N**2)
+under = sum(every(0, 10**12 - x * 1000003, 999983) for x in range(every(0, 10**12, 1000003)))
+show("(u64)x * 1000003 + (u64)y * 999983 < 1000000000000", under, N**2)
+# The first step gives the high 26 bits, and only at one value of them does the second matter.
+high, low = divmod(doubles_below(lambda d: d < 0.03), 2**27)
+edge = range(high << 22, high + 1 << 22)
+ties = sum((state * 0x5DEECE66D + 11) % 2**48 >> 21 < low for state in edge)
+show("nextDouble() < 0.03", (high << 22) + ties, 2**48, "java")

@@ -116,6 +116,8 @@ bool ur_count_by_independence(ur_counter *c, ur_count_slice *s);
 bool ur_count_by_uniform_term(ur_counter *c, ur_count_slice *s);
 bool ur_count_by_period(ur_counter *c, ur_count_slice *s);
 bool ur_count_by_quotient(ur_counter *c, ur_count_slice *s);
+bool ur_count_by_restarting(ur_counter *c, ur_count_slice *s);
+bool ur_count_by_line(ur_counter *c, ur_count_slice *s);
 bool ur_count_by_facts(ur_counter *c, ur_count_slice *s);
 bool ur_count_by_steps(ur_counter *c, ur_count_slice *s);
 bool ur_count_without_floats(ur_counter *c, ur_count_slice *s);

@@ -4,7 +4,7 @@
 #include "solve/count/counter.h"
 
 enum { STEP_WORK = 150, WORD_WORK = 300, FEW_STEPS = 1 << 14, MOST_STEPS = 1 << 20 };
-enum { MOST_ITEMS = 1 << 14, MOST_INPUTS = 128, MOST_FAILURES = 4 };
+enum { MOST_ITEMS = 1 << 14, MOST_INPUTS = 128, MOST_FAILURES = 4, WIDE_BITS = 18 };
 
 // Which bits of different inputs lie side by side.
 typedef enum { ALIGN_LOWEST, ALIGN_HIGHEST, ONE_AFTER_ANOTHER, ORDERS } bit_order;
@@ -125,10 +125,28 @@ static bool try_order(diagram *d, bit_order order, uint64_t most_steps) {
   return !failed || c->status != UR_OK;
 }
 
+// A wide number times a long constant has a large diagram in any order.
+static bool has_wide_product(const ur_count_slice *s) {
+  for (uint32_t i = 1; i < s->count; i++) {
+    const ur_count_item *item = &s->items[i];
+    ur_value factor;
+    if (!ur_item_is(item, UR_OP_MUL) || !ur_item_constant(&factor, s, item))
+      continue;
+    ur_value negative = -factor & ur_mask(item->node.type.bits);
+    factor = negative < factor ? negative : factor;
+    if (ur_range_span(s->items[item->node.a].node.range) >> WIDE_BITS &&
+        ur_bit_length(factor) > ur_trailing_zeros(factor) + WIDE_BITS)
+      return true;
+  }
+  return false;
+}
+
 // No order is best for every problem, so they take turns under a rising limit.
 static bool try_orders(diagram *d) {
   const ur_count_slice *s = d->slice;
   double most = d->counter->failed_diagrams ? MOST_STEPS / 8 : MOST_STEPS;
+  if (has_wide_product(s))
+    most = FEW_STEPS;
   if (s->points <= d->counter->most_points && s->points < most)
     most = s->points;
   for (uint64_t steps = FEW_STEPS; steps == FEW_STEPS || (double)steps <= most; steps *= 8)

@@ -7,7 +7,8 @@ enum { MOST_DEPTH = 1000 };
 
 static void try_ways(ur_counter *c, ur_count_slice *s) {
   bool solved = ur_count_by_enumeration(c, s, FEW_POINTS) || ur_count_by_independence(c, s) ||
-                ur_count_by_uniform_term(c, s) || ur_count_by_facts(c, s) ||
+                ur_count_by_uniform_term(c, s) || ur_count_by_line(c, s) ||
+                ur_count_by_facts(c, s) || ur_count_by_restarting(c, s) ||
                 ur_count_by_period(c, s) || ur_count_by_quotient(c, s) || ur_count_by_steps(c, s) ||
                 ur_count_by_enumeration(c, s, SOME_POINTS) || ur_count_without_floats(c, s) ||
                 ur_count_by_diagram(c, s) || ur_count_by_enumeration(c, s, c->most_points) ||
