@@ -18,8 +18,8 @@ void ur_prover_free(ur_prover *prover);
 // Whether the bool can hold. If so, sets inputs[n] for each of the graph's inputs, to values for
 // which ur_term_compute says that it does; small and plain ones where there is a choice. A kept
 // loop is followed for some turns to find, and summarised to prove. Terms within a loop's body may
-// be asked about: their CARRIED terms then stand for any values, and the answer is never
-// "possible".
+// be asked about: their CARRIED terms then stand for the values of any turn, and the answer is
+// never "possible".
 ur_status ur_prover_find(ur_verdict *out, ur_value *inputs, ur_prover *prover, ur_term holds,
                          ur_diag *diag);
 

@@ -191,6 +191,14 @@ ur_status ur_flatten(ur_term *copies, ur_flattening *how, ur_prover *prover, con
   return ok ? UR_OK : ur_fail_memory(diag);
 }
 
+ur_status ur_flatten_condition(ur_term *copy, ur_flattening *how, ur_prover *prover, ur_term holds,
+                               ur_diag *diag) {
+  UR_TRY(ur_flatten(copy, how, prover, &holds, 1, diag));
+  if (*copy)
+    *copy = ur_term_and(&prover->flat, *copy, how->assumed);
+  return UR_OK;
+}
+
 static ur_term substitute_step(ur_graph *flat, const ur_slice *slice, size_t place,
                                ur_term *copies) {
   const ur_node *node = ur_slice_node(slice, place);
@@ -216,7 +224,7 @@ ur_status ur_prover_substitute(ur_term *out, ur_prover *prover, const ur_slice *
     copies[slice->inputs.items[i]] = inputs[i];
   for (size_t place = 1; place < slice->steps.count; place++)
     copies[place] = substitute_step(&prover->flat, slice, place, copies);
-  *out = copies[slice->steps.count - 1];
+  *out = copies[slice->root];
   free(copies);
   return UR_OK;
 }

@@ -18,4 +18,8 @@ typedef struct {
 ur_status ur_flatten(ur_term *copies, ur_flattening *how, ur_prover *prover, const ur_term *roots,
                      size_t count, ur_diag *diag);
 
+// The copy of a bool, and all that it assumes.
+ur_status ur_flatten_condition(ur_term *copy, ur_flattening *how, ur_prover *prover, ur_term holds,
+                               ur_diag *diag);
+
 #endif

@@ -23,7 +23,7 @@
   X(Z3_mk_bvslt) X(Z3_mk_fpa_sort) X(Z3_mk_fpa_rne) X(Z3_mk_fpa_to_fp_bv) X(Z3_mk_fpa_to_ieee_bv)  \
   X(Z3_mk_fpa_to_fp_float) X(Z3_mk_fpa_to_fp_unsigned) X(Z3_mk_fpa_add) X(Z3_mk_fpa_sub)           \
   X(Z3_mk_fpa_mul) X(Z3_mk_fpa_div) X(Z3_mk_fpa_sqrt) X(Z3_mk_fpa_is_nan) X(Z3_mk_fpa_eq)          \
-  X(Z3_mk_fpa_lt) X(Z3_mk_fpa_leq)
+  X(Z3_mk_fpa_lt) X(Z3_mk_fpa_leq) X(Z3_mk_implies)
 // clang-format on
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "check/prover/smt.h"
 #include "check/prover/state.h"
 #include "term/compute.h"
+#include "term/demand.h"
 
 enum { MOST_CONFIRMING_TURNS = 1 << 18, MOST_KEPT_TERMS = 1 << 18 };
 
@@ -79,6 +80,15 @@ void ur_prover_read_model(ur_value *inputs, const ur_prover *prover) {
     if (prover->flat_inputs.items[i])
       inputs[i] =
           ur_prover_model_value(prover, ur_node_of(&prover->flat, prover->flat_inputs.items[i]));
+}
+
+ur_status ur_prover_needed(bool **out, const ur_prover *prover, const ur_term *roots, size_t count,
+                           ur_diag *diag) {
+  *out = calloc(prover->graph->nodes.count, sizeof **out);
+  if (!*out)
+    return ur_fail_memory(diag);
+  ur_demand_terms(*out, prover->graph, roots, count);
+  return UR_OK;
 }
 
 ur_status ur_prover_confirm(bool *out, const ur_prover *prover, ur_term holds,

@@ -13,8 +13,11 @@ static bool visit(ur_slice *slice, ur_places *place_of, ur_term term) {
   return true;
 }
 
-static bool gather(ur_slice *slice, const ur_graph *graph, ur_term root, ur_places *place_of) {
-  bool ok = UR_LIST_PUSH(&slice->steps, (ur_slice_step){0}) && visit(slice, place_of, root);
+static bool gather(ur_slice *slice, const ur_graph *graph, const ur_term *roots, size_t count,
+                   ur_places *place_of) {
+  bool ok = UR_LIST_PUSH(&slice->steps, (ur_slice_step){0});
+  for (size_t i = 0; ok && i < count; i++)
+    ok = visit(slice, place_of, roots[i]);
   for (size_t i = 1; ok && i < slice->steps.count; i++) {
     const ur_node *node = ur_node_of(graph, slice->steps.items[i].term);
     ok = visit(slice, place_of, node->a) && visit(slice, place_of, node->b) &&
@@ -64,11 +67,17 @@ static bool lay_out(ur_slice *slice, const ur_graph *graph, uint32_t *place_of) 
 
 ur_status ur_slice_init(ur_slice *slice, const ur_graph *graph, ur_term root, ur_places *scratch,
                         ur_diag *diag) {
+  return ur_slice_init_all(slice, graph, &root, 1, scratch, diag);
+}
+
+ur_status ur_slice_init_all(ur_slice *slice, const ur_graph *graph, const ur_term *roots,
+                            size_t count, ur_places *scratch, ur_diag *diag) {
   *slice = (ur_slice){0};
   while (scratch->count < graph->nodes.count)
     if (!UR_LIST_PUSH(scratch, 0))
       return ur_fail_memory(diag);
-  bool ok = gather(slice, graph, root, scratch) && lay_out(slice, graph, scratch->items);
+  bool ok = gather(slice, graph, roots, count, scratch) && lay_out(slice, graph, scratch->items);
+  slice->root = scratch->items[roots[0]];
   for (size_t i = 0; i < slice->steps.count; i++)
     scratch->items[slice->steps.items[i].term] = 0;
   return ok ? UR_OK : ur_fail_memory(diag);
@@ -101,7 +110,7 @@ ur_value ur_slice_compute(ur_slice *slice) {
     else if (node->kind == UR_TERM_LOOKUP)
       values[place] = values[slice->elements.items[element_at(slice, node, values[node->b])]];
   }
-  return values[slice->steps.count - 1];
+  return values[slice->root];
 }
 
 static double real_of_key(ur_scalar type, ur_u128 key) {
@@ -148,11 +157,30 @@ static ur_range lookup_bound(const ur_slice *slice, const ur_node *node) {
   return range;
 }
 
+// Whether a is a remainder by b, and b is above zero. Ranges alone cannot tell that a < b.
+static bool is_remainder_by(const ur_slice *slice, uint32_t a, uint32_t b) {
+  const ur_node *node = ur_slice_node(slice, a);
+  return node->kind == UR_TERM_OP && node->op == UR_OP_REM && node->b == b &&
+         node->type.kind != UR_FLOAT && slice->ranges[b].low > ur_key(node->type, 0);
+}
+
+static ur_range op_bound(const ur_slice *slice, const ur_slice_step *step) {
+  const ur_node *node = &step->node;
+  if (node->op == UR_OP_LT || node->op == UR_OP_EQ) {
+    if (is_remainder_by(slice, node->a, node->b))
+      return (ur_range){node->op == UR_OP_LT, node->op == UR_OP_LT};
+    if (is_remainder_by(slice, node->b, node->a))
+      return (ur_range){false, false};
+  }
+  return ur_op_bound(node->op, step->operand_type, node->type, slice->ranges[node->a],
+                     slice->ranges[node->b]);
+}
+
 static ur_range step_bound(const ur_slice *slice, const ur_slice_step *step) {
   const ur_node *node = &step->node;
   const ur_range *ranges = slice->ranges;
   if (node->kind == UR_TERM_OP)
-    return ur_op_bound(node->op, step->operand_type, node->type, ranges[node->a], ranges[node->b]);
+    return op_bound(slice, step);
   if (node->kind == UR_TERM_LOOKUP)
     return lookup_bound(slice, node);
   if (ranges[node->a].low == ranges[node->a].high)
@@ -170,7 +198,7 @@ ur_range ur_slice_bound(ur_slice *slice) {
     slice->ranges[place] = (ur_range){range.low > known.low ? range.low : known.low,
                                       range.high < known.high ? range.high : known.high};
   }
-  return slice->ranges[slice->steps.count - 1];
+  return slice->ranges[slice->root];
 }
 
 double ur_slice_volume(const ur_slice *slice) {

@@ -13,11 +13,12 @@ typedef struct {
 
 typedef UR_LIST(uint32_t) ur_places;
 
-// Place 0 stands for no operand, and the root is last. `values` and `ranges` are by place: set
+// Place 0 stands for no operand. `values` and `ranges` are by place: set
 // those of the inputs, then compute the rest.
 typedef struct {
   UR_LIST(ur_slice_step) steps;
   ur_places elements, inputs;
+  uint32_t root;
   ur_value *values;
   ur_range *ranges;
 } ur_slice;
@@ -26,6 +27,9 @@ typedef struct {
 // Inputs start with plain values and their whole ranges. Release `slice` whatever the status.
 ur_status ur_slice_init(ur_slice *slice, const ur_graph *graph, ur_term root, ur_places *scratch,
                         ur_diag *diag);
+// The same for roots[0], with places for the other terms too.
+ur_status ur_slice_init_all(ur_slice *slice, const ur_graph *graph, const ur_term *roots,
+                            size_t count, ur_places *scratch, ur_diag *diag);
 void ur_slice_release(ur_slice *slice);
 
 static inline const ur_node *ur_slice_node(const ur_slice *slice, size_t place) {

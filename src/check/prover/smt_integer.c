@@ -22,15 +22,13 @@ static unsigned magnitude_bits(ur_scalar type, ur_range range) {
                        (range.high > zero ? range.high - zero : 0) | 1);
 }
 
-// The two outer choices change nothing. They spare the solver from finding in the divider's gates
-// that a remainder is below the divisor, and that a small dividend is its own remainder.
+// The solver is told outright that a small dividend is its own remainder.
 static Z3_ast divide_naturals(ur_smt *s, ur_op op, unsigned bits, Z3_ast n, Z3_ast d) {
   Z3_ast zero = ur_smt_number(s, bits, 0);
   if (op == UR_OP_DIV)
     return UR_Z3(s, ite, UR_Z2(s, eq, d, zero), zero, UR_Z2(s, bvudiv, n, d));
-  Z3_ast rest = UR_Z2(s, bvurem, n, d);
   return UR_Z3(s, ite, UR_Z2(s, bvult, n, d), n,
-               UR_Z3(s, ite, UR_Z2(s, bvult, rest, d), rest, zero));
+               UR_Z3(s, ite, UR_Z2(s, eq, d, zero), zero, UR_Z2(s, bvurem, n, d)));
 }
 
 // A divider's size is the square of its width, so it is no wider than the operands' ranges.

@@ -72,8 +72,19 @@ static Z3_ast translate_step(ur_smt *s, const ur_slice *slice, uint32_t place) {
   }
 }
 
+// A remainder is below a positive divisor, which the solver is slow to learn from the gates.
+static Z3_ast remainder_lemma(ur_smt *s, const ur_slice *slice, uint32_t place) {
+  const ur_node *node = ur_slice_node(slice, place);
+  Z3_ast rest = formula_at(s, slice, place);
+  Z3_ast divisor = formula_at(s, slice, node->b);
+  Z3_ast (*less)(Z3_context, Z3_ast, Z3_ast) =
+      node->type.kind == UR_SIGNED ? s->calls.Z3_mk_bvslt : s->calls.Z3_mk_bvult;
+  Z3_ast is_positive = ur_smt_binary(s, less, ur_smt_number(s, node->type.bits, 0), divisor);
+  return UR_Z2(s, implies, is_positive, ur_smt_binary(s, less, rest, divisor));
+}
+
 Z3_ast ur_smt_translate(ur_smt *s, const ur_slice *slice) {
-  uint32_t root = (uint32_t)slice->steps.count - 1;
+  uint32_t root = slice->root;
   while (s->by_term.count <= slice->steps.items[root].term)
     if (!UR_LIST_PUSH(&s->by_term, NULL))
       return NULL;
@@ -89,6 +100,11 @@ Z3_ast ur_smt_translate(ur_smt *s, const ur_slice *slice) {
     const ur_node *node = ur_slice_node(slice, place);
     truth = ur_smt_both(s, truth,
                         ur_smt_within(s, node->type, formula_at(s, slice, place), node->range));
+  }
+  for (uint32_t place = 1; place <= root; place++) {
+    const ur_node *node = ur_slice_node(slice, place);
+    if (node->kind == UR_TERM_OP && node->op == UR_OP_REM && node->type.kind != UR_FLOAT)
+      truth = ur_smt_both(s, truth, remainder_lemma(s, slice, place));
   }
   return truth;
 }

@@ -47,6 +47,13 @@ ur_value ur_prover_model_value(const ur_prover *prover, const ur_node *input);
 // Sets each of the caller's inputs that the flat graph has to its value in `model`.
 void ur_prover_read_model(ur_value *inputs, const ur_prover *prover);
 
+// Sets *out to an array that the caller frees: for each of its terms, whether the roots need it.
+ur_status ur_prover_needed(bool **out, const ur_prover *prover, const ur_term *roots, size_t count,
+                           ur_diag *diag);
+
+// Fills in `turn_bounds` for the loops that the caller's term needs.
+ur_status ur_prover_bound_loops(ur_prover *prover, ur_term term, ur_diag *diag);
+
 // Whether ur_term_compute says that the caller's bool holds, within some turns.
 ur_status ur_prover_confirm(bool *out, const ur_prover *prover, ur_term holds,
                             const ur_value *inputs, ur_diag *diag);
