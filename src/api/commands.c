@@ -160,6 +160,24 @@ static const char *const odds_examples[] = {
   NULL,
 };
 
+static const ur_option check_options[] = {
+  MODEL_OPERAND,
+  {"expr", "EXPR", "what to check (default: each function of the file that takes no arguments)", UR_OPERAND},
+  {"set", "NAME=V", "fix a param, or an element NAME[I], at one value; may be repeated", UR_REPEATS},
+  {"timeout", "SECONDS", "give up on any one question after this long (default 10)", 0},
+  {"budget", "N", "loop turns and calls allowed in one evaluation (default 10000000)", 0},
+  {"sarif", NULL, "print the findings as a SARIF 2.1.0 log, for CI", 0},
+  LAST_OPTIONS,
+};
+
+static const char *const check_examples[] = {
+  "check galactic_empire",
+  "check galactic_empire 'objects()' --set maxplanets=9",
+  "check msvc 'rand() % 1000'",
+  "check gandhi --sarif",
+  NULL,
+};
+
 static const ur_option list_options[] = {LAST_OPTIONS};
 static const char *const list_examples[] = {"list", NULL};
 
@@ -183,6 +201,8 @@ static const ur_command commands[] = {
    find_examples},
   {"odds", "Work out the chance of each value of an expression", ur_answer_odds, odds_options,
    odds_examples},
+  {"check", "Find a model's bugs, over all params and draws", ur_answer_check, check_options,
+   check_examples},
   {"list", "List the library's models", ur_answer_list, list_options, list_examples},
   {"show", "Print a model's source", ur_answer_show, show_options, show_examples},
   {"help", "Describe the commands", answer_help, help_options, help_examples},

@@ -16,8 +16,8 @@ typedef struct {
   void (*answer)(const ur_node *answer); // Called after a failure too; may be NULL.
 } cli_view;
 
-extern const cli_view cli_run, cli_jump, cli_crack, cli_find, cli_odds, cli_list, cli_show,
-    cli_help;
+extern const cli_view cli_run, cli_jump, cli_crack, cli_find, cli_odds, cli_check, cli_list,
+    cli_show, cli_help;
 
 static inline const char *cli_text(const ur_node *object, const char *key) {
   return ur_node_text(ur_node_get(object, key));
@@ -100,6 +100,9 @@ void cli_bar_clear(cli_bar *bar);
 void cli_print_error(const ur_diagnostic *error);
 void cli_print_warning(const ur_diagnostic *warning);
 
+// The same form for a result of `check`, on standard output.
+void cli_print_finding(const ur_diagnostic *finding, const char *label, bool is_certain);
+
 // json.c
 
 // Writes an answer while it grows. Zero-initialise.
@@ -109,6 +112,9 @@ typedef struct {
 
 void cli_json_result(cli_json *json, const ur_node *answer, const ur_node *item);
 void cli_json_finish(cli_json *json, const ur_node *answer);
+
+// Writes a finished tree, as a document of its own.
+void cli_json_document(const ur_node *root);
 
 // The document for a failure that has no answer. Neither text may need escapes.
 void cli_json_failure(const char *kind, const char *message);

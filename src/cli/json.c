@@ -34,6 +34,11 @@ void cli_json_finish(cli_json *json, const ur_node *answer) {
   puts("}");
 }
 
+void cli_json_document(const ur_node *root) {
+  ur_node_write_json(root, write_out, NULL);
+  putchar('\n');
+}
+
 void cli_json_failure(const char *kind, const char *message) {
   printf("{\"version\":\"%s\",\"error\":{\"kind\":\"%s\",\"message\":\"%s\"}}\n", ur_version(),
          kind, message);

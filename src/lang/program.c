@@ -200,6 +200,15 @@ const ur_source *ur_program_source(const ur_program *program, uint32_t index) {
   return index < c->module_count ? c->modules[index]->source : NULL;
 }
 
+bool ur_program_is_c(const ur_program *program, ur_span at) {
+  const ur_compiler *c = program->compiler;
+  ur_dialect dialect = c->modules[0]->dialect;
+  for (unsigned i = 1; i < c->module_count; i++)
+    if (c->modules[i]->source == at.source)
+      dialect = c->modules[i]->dialect;
+  return dialect != UR_DIALECT_JAVA && dialect != UR_DIALECT_CSHARP;
+}
+
 static const char *storage_name(ur_storage storage) {
   return storage == UR_STORAGE_STATE   ? "state variable"
          : storage == UR_STORAGE_PARAM ? "param"

@@ -46,6 +46,9 @@ ur_status ur_program_expression(const ur_expr **out, ur_program *program, ur_spa
 // The text of the root file, and then of each that it brings in. NULL past the last.
 const ur_source *ur_program_source(const ur_program *program, uint32_t index);
 
+// Whether the text at `at` is C, which leaves the order of operands open; Java and C# do not.
+bool ur_program_is_c(const ur_program *program, ur_span at);
+
 // The state variable or param that the root file, or else JSON output, calls `name`. On failure the
 // diagnostic suggests the nearest name.
 ur_status ur_program_variable(const ur_variable **out, const ur_program *program,

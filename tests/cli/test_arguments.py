@@ -64,7 +64,8 @@ class Help(CliTest):
             for example in command["examples"]:
                 with self.subTest(example):
                     self.assertIn(example, usage)
-                    self.unroll(*shlex.split(example.split(" > m")[0]))
+                    finds_bugs = command["name"] == "check"
+                    self.unroll(*shlex.split(example.split(" > m")[0]), code=int(finds_bugs))
 
     def test_every_option_is_in_the_manual(self):
         folder = ROOT / "docs" / "commands"
