@@ -111,7 +111,7 @@ static void flatten_loop(ur_flattener *f, const ur_stmt *stmt) {
 static void flatten_statement(ur_flattener *f, const ur_stmt *stmt) {
   size_t first = f->breaks.count;
   switch (stmt->kind) {
-  case UR_STMT_EXPR: ur_flat_value(f, stmt->expr); break;
+  case UR_STMT_EXPR: ur_flat_effects(f, stmt->expr); break;
   case UR_STMT_CLEAR:
     if (ur_flat_holder(f, stmt->variable))
       ur_flat_emit(f, (ur_action){UR_ACT_CLEAR, .to = stmt->variable->address + 1,

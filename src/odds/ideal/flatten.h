@@ -42,5 +42,7 @@ uint32_t ur_flat_routine(ur_flattener *f, const ur_function *function);
 
 // The cell with a scalar's value, or 0 for any other type.
 uint32_t ur_flat_value(ur_flattener *f, const ur_expr *expr);
+// For one whose value is not wanted.
+void ur_flat_effects(ur_flattener *f, const ur_expr *expr);
 
 #endif

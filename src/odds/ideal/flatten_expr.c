@@ -13,6 +13,12 @@ static uint32_t scalar(ur_flattener *f, const ur_expr *expr, bool is_reduced);
 static place place_of(ur_flattener *f, const ur_expr *expr);
 
 static bool changes_cells(const ur_expr *expr) {
+  if (expr && expr->kind == UR_EXPR_CALL && expr->function->draws.low) {
+    bool changes = false;
+    for (uint32_t i = 0; i < expr->function->argument_count; i++)
+      changes |= changes_cells(expr->arguments[i]);
+    return changes;
+  }
   return expr && (expr->kind == UR_EXPR_ASSIGN || expr->kind == UR_EXPR_CALL ||
                   changes_cells(expr->a) || changes_cells(expr->b) || changes_cells(expr->c));
 }
@@ -126,18 +132,29 @@ static uint32_t operate(ur_flattener *f, const ur_expr *expr, bool is_reduced) {
                                   .span = expr->span});
 }
 
-static uint32_t assign_scalar(ur_flattener *f, const ur_expr *expr) {
+// Has the operation that has just made a temporary write to the variable instead.
+static bool redirect(ur_flattener *f, const ur_expr *value, uint32_t from, uint32_t to) {
+  size_t count = f->routine.actions.count;
+  if (value->kind != UR_EXPR_OP || !count || f->routine.actions.items[count - 1].to + 1 != from)
+    return false;
+  f->routine.actions.items[count - 1].to = to - 1;
+  return true;
+}
+
+static uint32_t assign_scalar(ur_flattener *f, const ur_expr *expr, bool gives_old) {
   place to = place_of(f, expr->a);
   uint32_t outer = f->old, old = 0;
-  if (expr->gives_old || ur_expr_reads_old(expr->b))
-    old = f->old = held(f, load(f, to), expr->gives_old || changes_cells(expr->b));
+  if (gives_old || ur_expr_reads_old(expr->b))
+    old = f->old = held(f, load(f, to), gives_old || changes_cells(expr->b));
   uint32_t value = scalar(f, expr->b, false);
   f->old = outer;
   if (to.is_indirect)
     ur_flat_emit(f, (ur_action){UR_ACT_STORE, .a = to.cell, .b = value, .written = to.holder});
+  else if (redirect(f, expr->b, value, to.cell))
+    value = to.cell;
   else
     move(f, to.cell, value);
-  return expr->gives_old ? old : value;
+  return gives_old ? old : value;
 }
 
 static uint32_t draw(ur_flattener *f, const ur_expr *expr, ur_bounds bounds, bool is_reduced) {
@@ -256,7 +273,7 @@ static uint32_t scalar(ur_flattener *f, const ur_expr *expr, bool is_reduced) {
                .op = UR_OP_CONVERT, ADDRESS, expr->type->scalar, .a = expr->variable->address + 2});
   case UR_EXPR_OP: return operate(f, expr, is_reduced);
   case UR_EXPR_SEQUENCE: ur_flat_value(f, expr->a); return ur_flat_value(f, expr->b);
-  case UR_EXPR_ASSIGN: return assign_scalar(f, expr);
+  case UR_EXPR_ASSIGN: return assign_scalar(f, expr, expr->gives_old);
   case UR_EXPR_OLD: return f->old;
   case UR_EXPR_CALL: return call(f, expr, is_reduced).cell;
   case UR_EXPR_UNIFORM: return draw(f, expr, (ur_bounds){expr->a, expr->b}, is_reduced);
@@ -274,4 +291,11 @@ uint32_t ur_flat_value(ur_flattener *f, const ur_expr *expr) {
     return scalar(f, expr, false);
   place_of(f, expr);
   return 0;
+}
+
+void ur_flat_effects(ur_flattener *f, const ur_expr *expr) {
+  if (expr->kind == UR_EXPR_ASSIGN && expr->a->type->kind == UR_TYPE_SCALAR)
+    assign_scalar(f, expr, false);
+  else
+    ur_flat_value(f, expr);
 }

@@ -45,7 +45,7 @@ static ur_status begin_fork(forking *k, ur_flow *f, ur_frame *frame, uint32_t pl
   return ur_flow_save(&k->live, f, frame, place);
 }
 
-static void restore(const forking *k) {
+static inline void restore(const forking *k) {
   ur_flow_load(k->flow, k->live, k->flow->saved.items + k->row);
 }
 
@@ -104,8 +104,13 @@ static ur_status list_draw(ur_flow *f, ur_frame *frame, uint32_t place, ur_weigh
   const ur_action *action = &frame->routine->actions.items[place];
   forking k;
   UR_TRY(begin_fork(&k, f, frame, place + 1));
-  ur_whole size = ur_whole_of_small(&f->wholes, (uint32_t)(range.high - range.low) + 1);
-  weight.whole = ur_whole_product(&f->wholes, weight.whole, size);
+  ur_station *station = &frame->stations[place];
+  uint32_t size = (uint32_t)(range.high - range.low) + 1;
+  if (station->last_draw.size != size || station->last_draw.before != weight.whole)
+    station->last_draw = (ur_draw_note){
+        size, weight.whole,
+        ur_whole_product(&f->wholes, weight.whole, ur_whole_of_small(&f->wholes, size))};
+  weight.whole = station->last_draw.after;
   ur_status status = UR_OK;
   for (ur_u128 i = 0; i <= range.high - range.low && status == UR_OK; i++) {
     restore(&k);
@@ -169,26 +174,45 @@ static bool find_element(ur_value *cells, const ur_action *action) {
   return true;
 }
 
+// The actions that make up most of a run, for plain values of up to 64 bits. Gives the place of the
+// first that is not such.
+static uint32_t run_plainly(ur_value *cells, const ur_frame *frame, uint32_t place) {
+  const ur_action *actions = frame->routine->actions.items;
+  for (const ur_action *action = &actions[place];; action++) {
+    ur_value a = cells[action->a], b = cells[action->b];
+    if (action->kind == UR_ACT_MOVE)
+      cells[action->to] = a;
+    else if ((a | b) >> 64)
+      return (uint32_t)(action - actions);
+    else if (action->kind == UR_ACT_OPERATE && action->result.bits <= 64)
+      cells[action->to] =
+          ur_op_eval_inline(action->op, action->type, action->result, (uint64_t)a, (uint64_t)b);
+    else if (action->kind != UR_ACT_BRANCH && action->kind != UR_ACT_JUMP)
+      return (uint32_t)(action - actions);
+    else if (!a && frame->fence && action->target > frame->fence)
+      return (uint32_t)(action - actions);
+    else if (!a)
+      action = &actions[action->target - 1];
+  }
+}
+
 // Forks recurse, but each uses up an action, and every loop has a place to wait.
 ur_status ur_flow_run(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight weight) {
   ur_value *cells = f->cells;
-  for (;; place++) {
+  for (bool splits = false;; place++) {
+    place = run_plainly(cells, frame, place);
     const ur_action *action = &frame->routine->actions.items[place];
+    if (action->kind >= UR_ACT_MERGE)
+      return ur_flow_wait(f, frame, place, weight);
     ur_value a = cells[action->a], b = cells[action->b];
     bool needs_values = action->kind >= UR_ACT_BRANCH || action->kind == UR_ACT_INDEX;
-    if (needs_values && (a | b) >> 64 && (ur_holds_term(a) || ur_holds_term(b)))
+    if (needs_values && (ur_holds_term(a) || ur_holds_term(b)))
       return split(f, frame, place, weight, ur_holds_term(a) ? action->a : action->b, action->span);
     switch (action->kind) {
-    case UR_ACT_MOVE: cells[action->to] = a; break;
     case UR_ACT_OPERATE:
-      if (!((a | b) >> 64) && action->result.bits <= 64) {
-        cells[action->to] = ur_op_eval_inline(action->op, action->type, action->result, a, b);
-      } else {
-        bool splits = false;
-        UR_TRY(operate_widely(&splits, f, action));
-        if (splits)
-          return split(f, frame, place + 1, weight, action->to, action->span);
-      }
+      UR_TRY(operate_widely(&splits, f, action));
+      if (splits)
+        return split(f, frame, place + 1, weight, action->to, action->span);
       break;
     case UR_ACT_INDEX:
       if (!find_element(cells, action))
@@ -198,14 +222,6 @@ ur_status ur_flow_run(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight wei
     case UR_ACT_STORE: cells[a] = b; break;
     case UR_ACT_COPY: memmove(cells + a, cells + b, action->count * sizeof *cells); break;
     case UR_ACT_CLEAR: memset(cells + action->to, 0, action->count * sizeof *cells); break;
-    case UR_ACT_JUMP:
-    case UR_ACT_BRANCH:
-      if (a)
-        break;
-      if (frame->fence && action->target > frame->fence)
-        return UR_OK;
-      place = action->target - 1;
-      break;
     case UR_ACT_REQUIRE:
       if (!a)
         return stop(f, frame, action, weight);
@@ -213,8 +229,7 @@ ur_status ur_flow_run(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight wei
     case UR_ACT_DRAW: return draw(f, frame, place, weight);
     case UR_ACT_CALL: return call(f, frame, place, weight);
     case UR_ACT_SETTLE: break;
-    case UR_ACT_REJECT: return UR_OK;
-    default: return ur_flow_wait(f, frame, place, weight);
+    default: return UR_OK; // It is rejected, or jumps over the fence.
     }
   }
 }

@@ -21,8 +21,15 @@ typedef struct {
   UR_LIST(ur_turnout *) turnouts;
 } ur_memo;
 
+// The denominators around a draw. The runs of one crowd share them.
+typedef struct {
+  uint32_t size;
+  ur_whole before, after;
+} ur_draw_note;
+
 typedef struct {
   ur_crowd waiting;
+  ur_draw_note last_draw;
   // Of a loop:
   uint64_t last_turn;   // When not 0, it has endless outcomes, and is cut after this many turns.
   bool has_many_states; // Too many to solve for.
@@ -75,8 +82,9 @@ ur_status ur_flow_too_large(const ur_flow *flow, ur_span at, const char *reason)
 ur_status ur_flow_save(ur_cell_list *out, ur_flow *flow, const ur_frame *frame, uint32_t place);
 
 static inline void ur_flow_load(ur_flow *flow, ur_cell_list list, const ur_value *row) {
+  ur_value *cells = flow->cells;
   for (uint32_t i = 0; i < list.count; i++)
-    flow->cells[list.addresses[i]] = row[i];
+    cells[list.addresses[i]] = row[i];
 }
 
 // loops.c. Runs all that wait at a LOOP until they have left it.

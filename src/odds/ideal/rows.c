@@ -4,21 +4,23 @@
 
 enum { FIRST_SLOT_COUNT = 16 };
 
-static uint32_t hash_row(const ur_value *row, uint32_t width) {
+#define INLINE __attribute__((always_inline)) static inline
+
+INLINE uint32_t hash_row(const ur_value *row, uint32_t width) {
   uint64_t hash = 0;
   for (uint32_t i = 0; i < width; i++)
-    hash = ur_hash(hash, (uint64_t)row[i] + 31 * (uint64_t)(row[i] >> 64));
-  return (uint32_t)(hash >> 32);
+    hash = (hash + ((uint64_t)row[i] ^ (uint64_t)(row[i] >> 64))) * UINT64_C(0xD1342543DE82EF95);
+  return (uint32_t)(ur_hash(0, hash ^ hash >> 32) >> 32);
 }
 
-static bool is_same(const ur_value *a, const ur_value *b, uint32_t width) {
+INLINE bool is_same(const ur_value *a, const ur_value *b, uint32_t width) {
+  ur_value difference = 0;
   for (uint32_t i = 0; i < width; i++)
-    if (a[i] != b[i])
-      return false;
-  return true;
+    difference |= a[i] ^ b[i];
+  return !difference;
 }
 
-static uint64_t *find_slot(const ur_rows *rows, const ur_value *row, uint32_t hash) {
+INLINE uint64_t *find_slot(const ur_rows *rows, const ur_value *row, uint32_t hash) {
   for (size_t at = hash;; at++) {
     uint64_t *slot = &rows->slots[at & (rows->slot_count - 1)];
     if (!*slot ||

@@ -46,23 +46,31 @@ ur_status ur_flow_spend(ur_flow *f, uint64_t work, ur_span at) {
                       f->diag);
 }
 
-ur_status ur_flow_save(ur_cell_list *out, ur_flow *f, const ur_frame *frame, uint32_t place) {
-  *out = frame->routine->actions.items[place].live;
-  if (!out->addresses)
-    *out = ur_live_cells(&f->routines, frame->routine, place);
+static inline ur_status save(ur_cell_list *out, ur_flow *f, const ur_frame *frame, uint32_t place) {
+  ur_cell_list list = frame->routine->actions.items[place].live;
+  if (!list.addresses)
+    list = ur_live_cells(&f->routines, frame->routine, place);
+  *out = list;
   // One more is for a key to end with.
-  if (!out->addresses || !UR_LIST_RESERVE(&f->saved, f->saved.count + out->count + 1))
+  if (!list.addresses || !UR_LIST_RESERVE(&f->saved, f->saved.count + list.count + 1))
     return ur_fail_memory(f->diag);
-  for (uint32_t i = 0; i < out->count; i++)
-    f->saved.items[f->saved.count++] = f->cells[out->addresses[i]];
+  ur_value *row = f->saved.items + f->saved.count;
+  const ur_value *cells = f->cells;
+  for (uint32_t i = 0; i < list.count; i++)
+    row[i] = cells[list.addresses[i]];
+  f->saved.count += list.count;
   return UR_OK;
+}
+
+ur_status ur_flow_save(ur_cell_list *out, ur_flow *f, const ur_frame *frame, uint32_t place) {
+  return save(out, f, frame, place);
 }
 
 ur_status ur_flow_wait(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight weight) {
   ur_crowd *waiting = &frame->stations[place].waiting;
   ur_span at = frame->routine->actions.items[place].span;
   ur_cell_list live;
-  UR_TRY(ur_flow_save(&live, f, frame, place));
+  UR_TRY(save(&live, f, frame, place));
   ur_value *row = f->saved.items + (f->saved.count -= live.count);
   if (row[0] != UR_TRUE) {
     UR_TRY(ur_wide_prune(&(uint64_t){f->callers_slots}, &f->wide, f->cells, live, f->diag));
@@ -73,7 +81,8 @@ ur_status ur_flow_wait(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight we
     return ur_fail_memory(f->diag);
   if (waiting->rows.count > MOST_STATES)
     return ur_flow_too_large(f, at, "over 4,194,304 different states reach this place");
-  return ur_flow_spend(f, 1 + (live.count + mpz_size(weight.count)) / 16, at);
+  f->work += 1 + (live.count + mpz_size(weight.count)) / 16;
+  return f->work < f->next_check ? UR_OK : ur_flow_spend(f, 0, at);
 }
 
 static ur_status run_waiting(ur_flow *f, ur_frame *frame, uint32_t place) {
