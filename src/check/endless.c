@@ -11,6 +11,7 @@ enum {
   CUT_TURNS = 1 << 15,
   DRAWING_TURNS = 1 << 12,
   MOST_COUNTERS = 16,
+  MOST_RETRY_CUTS = 4,
 };
 
 typedef struct {
@@ -70,7 +71,7 @@ static ur_status report(const cut_loop *loop, const lookout *l) {
   ur_buf text = {0};
   ur_buf_puts(&text, "this loop never ends: ");
   if (!l->period)
-    ur_buf_puts(&text, "nothing that it can draw lets it out");
+    ur_buf_puts(&text, loop->cut->b == UR_FALSE ? "no turn has a way out of it" : "nothing that it can draw lets it out");
   else if (l->period == 1)
     ur_buf_puts(&text, "a turn changes none of the values that it tests");
   else
@@ -162,12 +163,17 @@ static ur_term stands_still(const cut_loop *loop) {
   return still;
 }
 
+static const ur_event *event_before(const cut_loop *loop, ur_event_kind kind) {
+  const ur_event *event = loop->cut;
+  while (event->kind != kind || event->stmt != loop->cut->stmt)
+    event--;
+  return event;
+}
+
 // False where another cut of this loop, or of one inside it, might give more cells a say.
 static bool is_only_cut(const cut_loop *loop) {
   const ur_watch *watch = &loop->traced->watch;
-  const ur_event *entry = loop->cut;
-  while (entry->kind != UR_EVENT_BEYOND || entry->stmt != loop->cut->stmt)
-    entry--;
+  const ur_event *entry = event_before(loop, UR_EVENT_BEYOND);
   for (const ur_event *e = watch->events.items; e < watch->events.items + watch->events.count; e++)
     if (e->kind == UR_EVENT_CUT && e != loop->cut &&
         (e->stmt == loop->cut->stmt || (e > entry && e < loop->cut)))
@@ -200,8 +206,6 @@ static bool find_deciding_cells(cut_loop *loop) {
 }
 
 static ur_status check_plain_loop(cut_loop *loop) {
-  if (!find_deciding_cells(loop))
-    return ur_fail_memory(loop->checker->diag);
   UR_TRY(try_proof(loop, loop->cut->a));
   UR_TRY(try_counters(loop));
   UR_TRY(try_run(loop, loop->cut->guard, UR_DRAWS_THEN_MIXED));
@@ -217,24 +221,47 @@ static ur_status check_plain_loop(cut_loop *loop) {
 static ur_status try_setting(cut_loop *loop, ur_term setting) {
   ur_graph *graph = &loop->traced->graph;
   bool is_trapped = false;
-  UR_TRY(is_impossible(&is_trapped, loop, ur_term_and(graph, loop->cut->b, setting)));
+  // Nearly always some run leaves before the cut, and one is easy to find.
+  ur_term leaves_early = ur_term_and(graph, event_before(loop, UR_EVENT_LOOP)->guard,
+                                     ur_term_not(graph, loop->cut->guard));
+  UR_TRY(is_impossible(&is_trapped, loop, ur_term_and(graph, leaves_early, setting)));
+  if (is_trapped)
+    UR_TRY(is_impossible(&is_trapped, loop, ur_term_and(graph, loop->cut->b, setting)));
   if (!is_trapped)
     return UR_OK;
   return try_run(loop, ur_term_and(graph, loop->cut->a, setting), UR_DRAWS_REAL);
 }
 
 // A retry ends sooner or later, unless no draw at all lets it out. Such a trap is looked for with
-// any params, and with each at either end of its range.
+// any params, and with each at either end of its range, in the loop's first few runs.
 static ur_status check_drawing_loop(cut_loop *loop) {
   ur_graph *graph = &loop->traced->graph;
+  unsigned earlier = 0;
+  for (const ur_event *e = loop->traced->watch.events.items; e < loop->cut; e++)
+    if (e->kind == UR_EVENT_CUT && e->stmt == loop->cut->stmt && ++earlier == MOST_RETRY_CUTS)
+      return UR_OK;
   UR_TRY(try_setting(loop, UR_TRUE));
   for (size_t i = 0; i < loop->traced->params.count && !loop->is_settled; i++) {
     ur_term param = loop->traced->params.items[i];
+    if (!loop->decides[param])
+      continue;
     ur_range range = ur_node_of(graph, param)->range;
     UR_TRY(try_setting(loop, ur_term_within(graph, param, (ur_range){range.low, range.low})));
     UR_TRY(try_setting(loop, ur_term_within(graph, param, (ur_range){range.high, range.high})));
   }
   return UR_OK;
+}
+
+// Whether what a turn draws has a say in whether the loop goes on.
+static bool is_retry(const cut_loop *loop) {
+  for (const ur_event *event = event_before(loop, UR_EVENT_BEYOND); event < loop->cut; event++)
+    if (event->kind == UR_EVENT_DRAW && loop->decides[event->c])
+      return true;
+  for (const ur_event *carry = loop->carries; carry < loop->carries + loop->carry_count; carry++)
+    if (loop->decides[carry->a] &&
+        ur_constant_of(&loop->traced->graph, carry->c) < loop->checker->program->state_end)
+      return true;
+  return false;
 }
 
 static ur_status check_cut(ur_checker *checker, ur_traced *traced, const ur_event *cut) {
@@ -243,7 +270,13 @@ static ur_status check_cut(ur_checker *checker, ur_traced *traced, const ur_even
   while (loop.carries + loop.carry_count < end &&
          loop.carries[loop.carry_count].kind == UR_EVENT_CARRY)
     loop.carry_count++;
-  ur_status status = cut->value == UR_TRUE ? check_drawing_loop(&loop) : check_plain_loop(&loop);
+  ur_status status = UR_OK;
+  if (!find_deciding_cells(&loop))
+    status = ur_fail_memory(checker->diag);
+  else if (is_retry(&loop) || (cut->value == UR_TRUE && cut->b == UR_FALSE))
+    status = check_drawing_loop(&loop);
+  else
+    status = check_plain_loop(&loop);
   free(loop.decides);
   UR_LIST_FREE(&loop.idle);
   return status;

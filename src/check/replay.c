@@ -1,5 +1,6 @@
 #include "check/replay.h"
 
+#include "base/hash.h"
 #include "base/number.h"
 #include "lang/cells.h"
 #include "term/compute.h"
@@ -17,9 +18,7 @@ static ur_value next_draw(const ur_replay *replay, const ur_sight *draw) {
   }
   if (replay->source == UR_DRAWS_THEN_HIGHEST || range.low > range.high)
     return draw->b;
-  // Squares of multiples of the golden ratio are spread well enough for any retry to end.
-  uint64_t mixed = (number * number + 1) * UINT64_C(0x9E3779B97F4A7C15);
-  ur_u128 offset = mixed ^ (mixed >> 29);
+  ur_u128 offset = ur_hash(ur_hash(1, number), number);
   ur_u128 width = range.high - range.low;
   return ur_from_key(draw->type, range.low + (offset > width ? offset % (width + 1) : offset));
 }

@@ -2,13 +2,14 @@
 #include "term/demand.h"
 #include "term/trace_code.h"
 
-enum {
-  MOST_TURNS = 1 << 14,
-  MOST_FORKS = 300, // Enough for a counter of one byte to come round.
-  RETRY_TURNS = 6,  // For a loop that only luck ends.
-  MOST_FORKED_EVENTS = 1 << 15,
-  MOST_UNROLLED_EVENTS = 1 << 19,
-};
+// Where unrolling stops. A fork is a turn in which some runs leave the loop.
+typedef struct {
+  uint32_t turns, forks, forked_events, events;
+} limits;
+
+static const limits retry_limits = {6, 6, 1 << 15, 1 << 15}; // For a loop that only luck ends.
+static const limits usual_limits = {1 << 14, 300, 1 << 15, 1 << 19}; // A byte can come round.
+static const limits last_limits = {1 << 12, 1 << 12, 1 << 16, 1 << 16};
 
 // Enough to take the trace back to an earlier point, with the innermost scope's cells.
 typedef struct {
@@ -48,17 +49,17 @@ static bool has_drawn(const ur_tracer *tracer, const mark *since) {
 }
 
 // False if the loop is still turning.
-static bool unroll(ur_tracer *tracer, const ur_stmt *loop, uint32_t most_turns) {
+static bool unroll(ur_tracer *tracer, const ur_stmt *loop, limits most) {
   ur_trace_memory *m = tracer->memory;
   size_t first_event = tracer->watch->events.count;
-  for (uint32_t turn = 0, forks = 0; turn < most_turns && forks < MOST_FORKS; turn++) {
+  for (uint32_t turn = 0, forks = 0; turn < most.turns && forks < most.forks; turn++) {
     size_t exits = m->exits.count;
     ur_trace_statements(tracer, loop->body);
     if (m->flow != UR_FLOW_ON || !ur_trace_spend(tracer, 1, loop->span))
       return true;
     forks += m->exits.count > exits;
     size_t events = tracer->watch->events.count - first_event;
-    if (events > (forks ? MOST_FORKED_EVENTS : MOST_UNROLLED_EVENTS))
+    if (events > (forks ? most.forked_events : most.events))
       break;
   }
   return false;
@@ -153,12 +154,16 @@ void ur_trace_watched_loop(ur_tracer *tracer, const ur_stmt *loop) {
   mark start = mark_here(tracer);
   bool is_retry = ur_trace_knows_loop(tracer, loop);
   if (!is_retry) {
-    if (unroll(tracer, loop, MOST_TURNS))
+    if (unroll(tracer, loop, usual_limits))
       return;
     is_retry = ends_by_luck(tracer, &start);
-    if (is_retry && ur_trace_allocated(tracer, UR_LIST_PUSH(&tracer->memory->known_loops, loop)))
-      go_back(tracer, &start);
+    // Further turns burden the solver, so they are kept only if they reach the loop's end.
+    if (!is_retry && unroll(tracer, loop, last_limits))
+      return;
+    if (is_retry && !ur_trace_allocated(tracer, UR_LIST_PUSH(&tracer->memory->known_loops, loop)))
+      return;
+    go_back(tracer, &start);
   }
-  if (!is_retry || !unroll(tracer, loop, RETRY_TURNS))
+  if (!unroll(tracer, loop, is_retry ? retry_limits : usual_limits))
     cut(tracer, loop);
 }
