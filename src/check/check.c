@@ -54,12 +54,14 @@ ur_status ur_check_leave_open(ur_checker *checker, ur_bug bug) {
 
 // Nothing is known of a subject that is too large. Some kind must stand for all of them.
 static ur_status leave_untraced(ur_checker *checker, const ur_subject *subject, const char *why) {
-  const ur_function *function = subject->expr->kind == UR_EXPR_CALL ? subject->expr->function : NULL;
+  const ur_function *function =
+      subject->expr->kind == UR_EXPR_CALL ? subject->expr->function : NULL;
   ur_buf text = {0};
   ur_buf_printf(&text, "nothing in %s was checked, for any kind of bug: %s", subject->text, why);
   ur_bug bug = {UR_BUG_ENDLESS, subject, function, function ? function->span : subject->expr->span,
                 .message = text.text};
-  ur_status status = text.failed ? ur_fail_memory(checker->diag) : ur_check_leave_open(checker, bug);
+  ur_status status =
+      text.failed ? ur_fail_memory(checker->diag) : ur_check_leave_open(checker, bug);
   ur_buf_free(&text);
   return status;
 }

@@ -19,7 +19,7 @@ typedef struct {
   ur_traced *traced;
   const ur_event *cut, *carries;
   size_t carry_count;
-  bool *decides; // By term: it has a say in whether the loop goes on.
+  bool *decides;          // By term: it has a say in whether the loop goes on.
   UR_LIST(uint32_t) idle; // The cells that change, but have none.
   bool is_settled;
 } cut_loop;
@@ -71,7 +71,8 @@ static ur_status report(const cut_loop *loop, const lookout *l) {
   ur_buf text = {0};
   ur_buf_puts(&text, "this loop never ends: ");
   if (!l->period)
-    ur_buf_puts(&text, loop->cut->b == UR_FALSE ? "no turn has a way out of it" : "nothing that it can draw lets it out");
+    ur_buf_puts(&text, loop->cut->b == UR_FALSE ? "no turn has a way out of it"
+                                                : "nothing that it can draw lets it out");
   else if (l->period == 1)
     ur_buf_puts(&text, "a turn changes none of the values that it tests");
   else
@@ -156,9 +157,10 @@ static ur_term stands_still(const cut_loop *loop) {
     const ur_event *carry = &loop->carries[i];
     if (!loop->decides[carry->a])
       continue;
-    still = ur_term_and(graph, still, ur_term_op(graph, UR_OP_EQ, UR_BOOL_TYPE, carry->a, carry->b));
     still =
-        ur_term_and(graph, still, ur_term_op(graph, UR_OP_EQ, UR_BOOL_TYPE, carry->a, carry->value));
+        ur_term_and(graph, still, ur_term_op(graph, UR_OP_EQ, UR_BOOL_TYPE, carry->a, carry->b));
+    still = ur_term_and(graph, still,
+                        ur_term_op(graph, UR_OP_EQ, UR_BOOL_TYPE, carry->a, carry->value));
   }
   return still;
 }

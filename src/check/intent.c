@@ -115,7 +115,8 @@ static bool follow_variable(search *s, const ur_variable *variable, const call_s
   call_stack caller = caller_of(s, stack);
   for (uint32_t i = 0; i < function->argument_count; i++)
     if (function->arguments[i] == variable)
-      return s->wants_state && follow_variable(s, root_of(stack->call->arguments[i]), &caller, bits);
+      return s->wants_state &&
+             follow_variable(s, root_of(stack->call->arguments[i]), &caller, bits);
   return follow(s, stack->call, &caller, bits);
 }
 

@@ -6,7 +6,9 @@
 #include "stream/cycles.h"
 #include "term/range.h"
 
-static bool is_integer(ur_scalar type) { return type.kind == UR_SIGNED || type.kind == UR_UNSIGNED; }
+static bool is_integer(ur_scalar type) {
+  return type.kind == UR_SIGNED || type.kind == UR_UNSIGNED;
+}
 
 // One that C makes to store, pass or return a value. Those between the operands of one operator
 // are left out, and so is the one that ends a `>>>`.

@@ -48,7 +48,7 @@ static bool uses_state(const ur_traced *traced) {
 
 // In the order of `unroll run`: params, the globals' initialisers, the state, the subject.
 static ur_status trace(ur_traced *traced, ur_tracer *tracer, const ur_check_question *question,
- bool is_ideal, ur_diag *diag) {
+                       bool is_ideal, ur_diag *diag) {
   const ur_program *program = tracer->program;
   const ur_expr *expr = traced->subject->expr;
   tracer->host = question->host;

@@ -23,8 +23,8 @@ typedef struct {
   ur_value *cells; // Callers read and set state and params here, between evaluations.
   uint32_t cell_count;
   uint64_t budget;
-  ur_script *script;   // NULL to run draws as written; `uniform` is then an error.
-  const ur_host *host; // Polled during a long evaluation. Leave it NULL on a worker thread.
+  ur_script *script;         // NULL to run draws as written; `uniform` is then an error.
+  const ur_host *host;       // Polled during a long evaluation. Leave it NULL on a worker thread.
   const ur_watcher *watcher; // Usually NULL.
 } ur_machine;
 

@@ -120,8 +120,8 @@ static void record_cut(ur_tracer *tracer, const ur_stmt *loop, const carried_cel
   for (size_t i = 0; i < cells->count; i++) {
     carried_cell cell = cells->items[i];
     UR_NOTE(tracer, UR_EVENT_CARRY, .stmt = loop, .guard = again, .a = cell.input,
-            .b = ur_tracer_cell(tracer, cell.address), 
- .c = ur_term_constant(graph, UR_UINT_TYPE(32), cell.address), .value = cell.initial);
+            .b = ur_tracer_cell(tracer, cell.address),
+            .c = ur_term_constant(graph, UR_UINT_TYPE(32), cell.address), .value = cell.initial);
   }
 }
 

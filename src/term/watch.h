@@ -22,7 +22,8 @@ typedef enum {
   UR_EVENT_YIELDS, // It gives `value`, and its `yields` promised a to b.
   UR_EVENT_BOUNDS, // The same for the `draws` bounds of a function whose body was run.
   UR_EVENT_LOOP,   // The loop `stmt` is entered.
-  UR_EVENT_BEYOND, // It is cut here. What follows up to its CUT is the turn that stands for the rest.
+  UR_EVENT_BEYOND, // It is cut here. What follows up to its CUT is the turn that stands for the
+                   // rest.
   // Has the guard of the BEYOND. That turn goes round again where a holds, and
   // leaves the loop where b does. `value` is UR_TRUE if that turn draws or changes the state.
   UR_EVENT_CUT,
@@ -49,7 +50,7 @@ typedef struct {
   // `uniform` always is one.
   bool is_ideal;
   const ur_expr *opened; // A call that runs its body all the same; or NULL.
-  ur_term beyond; // Holds where a run has passed a cut. The caller starts it at UR_FALSE.
+  ur_term beyond;        // Holds where a run has passed a cut. The caller starts it at UR_FALSE.
   uint32_t frame;
   const ur_function *function;
   bool is_muted;

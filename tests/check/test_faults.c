@@ -147,7 +147,7 @@ TEST(loops_that_end) {
   expect_quiet(DIE "int f() yields 1..5 { int x; do x = d(6); while (x == 6); return x; }");
   expect_quiet(DIE "void f() { u8 x = d(200); while (x) x = (u8)(x + 1); }");
   expect_quiet(DIE "param int n = 1 in 0..1000;"
-               "int f() { int sum = 0; for (int i = 0; i < n; i++) sum += d(6); return sum; }");
+                   "int f() { int sum = 0; for (int i = 0; i < n; i++) sum += d(6); return sum; }");
   expect_quiet("param int n = 1 in 0..5000; u8 a[5000];"
                "void f() { for (int i = 0; i < n; i++) a[4999 - i]; }");
 }
@@ -160,8 +160,8 @@ TEST(what_lies_beyond_the_unrolled_turns_is_never_called_proved) {
                "fails", UR_ERR_MODEL);
   // It draws, but no draw can end it, so it is no retry.
   expect_none(DIE "void f() { u8 x = d(9); while (x) { x = (u8)(x + 2); d(6); } }", 1);
-  expect_none("void f() { int j = 0; for (int i = 0; i < 30000; i++) { assert(j == i); j = i + 1; } }",
-              1);
+  expect_none(
+      "void f() { int j = 0; for (int i = 0; i < 30000; i++) { assert(j == i); j = i + 1; } }", 1);
 }
 
 static void expect_quiet_function(test_model *model, const char *name) {

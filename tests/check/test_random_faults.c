@@ -66,11 +66,12 @@ static void print_step(ur_buf *text, const step *s) {
 }
 
 static void print_model(ur_buf *text, const program *p) {
-  ur_buf_printf(text,
-                "dialect c16; param int count = 1 in 0..%d; param int offset = 0 in -2..2; "
-                "u8 small = 3; i8 tiny = 2; int word = 7; const u8 table[] = {0, 50, 100, 150, 200};"
-                "\nint f() yields 0..%d { int first = uniform(0, %d), second = uniform(offset, %d);\n",
-                MOST_COUNT, p->most, MOST_DRAW, MOST_DRAW);
+  ur_buf_printf(
+      text,
+      "dialect c16; param int count = 1 in 0..%d; param int offset = 0 in -2..2; "
+      "u8 small = 3; i8 tiny = 2; int word = 7; const u8 table[] = {0, 50, 100, 150, 200};"
+      "\nint f() yields 0..%d { int first = uniform(0, %d), second = uniform(offset, %d);\n",
+      MOST_COUNT, p->most, MOST_DRAW, MOST_DRAW);
   for (const step *s = p->steps; s < p->steps + STEPS; s++)
     print_step(text, s);
   ur_buf_puts(text, "return small; }\n");
