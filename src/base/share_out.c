@@ -24,8 +24,11 @@ static bool take(uint64_t *first, uint64_t *count, sharing *s) {
   return *count > 0;
 }
 
-// Counting all that has been taken as done errs on the side of going on.
+// The clock starts at the first check, since getting to the first number may be slow. That errs on
+// the side of going on, as does counting all that has been taken as done.
 ur_status ur_check_pace(ur_shared_job *job) {
+  if (job->started == 0)
+    job->started = ur_seconds();
   double spent = ur_seconds() - job->started, most = job->most_seconds;
   double whole = spent * (double)job->total / (double)job->taken;
   bool pace_counts = spent > LONGEST_TRIAL_SECONDS || spent > TRIAL_SHARE * most;
@@ -67,7 +70,6 @@ static void serve(void *context, unsigned worker) {
 
 ur_status ur_share_out(ur_shared_job *job, ur_diag *diag) {
   sharing s = {job, .diag = diag};
-  job->started = ur_seconds();
   ur_workers_run(job->threads, serve, &s);
   return s.status;
 }

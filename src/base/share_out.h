@@ -22,7 +22,7 @@ typedef struct {
   // Zero these.
   _Atomic double overrun; // How long it would then have taken.
   atomic_bool ended;      // `work` may look at it, and give UR_ERR_CANCELLED.
-  double started;
+  _Atomic double started;
   atomic_uint_fast64_t taken;
 } ur_shared_job;
 

@@ -151,7 +151,7 @@ static ur_status run_rounds(void *values, const ur_kernel *kernel, uint32_t *reg
   uint32_t *finds = registers + (size_t)kernel->input_registers * lanes;
   ur_kernel_entry *entry = NULL;
   memcpy(&entry, &kernel->module.entry, sizeof entry);
-  for (uint32_t round = 0; round < rounds;) {
+  for (uint32_t round = 0; round < rounds && lanes > 0;) {
     uint32_t first = round;
     uint32_t end = rounds - first > UR_MOST_ROUNDS ? first + UR_MOST_ROUNDS : rounds;
     unsigned count = entry(registers, kernel->pool, &round, end, finds, values, ur_lanes_call);

@@ -8,16 +8,17 @@ void ur_counts_release(ur_counts *counts) {
 }
 
 static ur_status grow(ur_counts *counts) {
-  ur_counts grown = *counts;
-  grown.slot_count = counts->slot_count ? 2 * counts->slot_count : FIRST_SLOTS;
-  grown.slots = calloc(grown.slot_count, sizeof *grown.slots);
-  if (!grown.slots)
+  ur_value_count *old = counts->slots;
+  size_t old_count = old ? counts->slot_count : 0, count = old ? 2 * old_count : FIRST_SLOTS;
+  ur_value_count *slots = calloc(count, sizeof *slots);
+  if (!slots)
     return UR_ERR_MEMORY;
-  for (size_t i = 0; i < counts->slot_count; i++)
-    if (counts->slots[i].count)
-      *ur_counts_slot(&grown, counts->slots[i].value) = counts->slots[i];
-  free(counts->slots);
-  *counts = grown;
+  counts->slots = slots;
+  counts->slot_count = count;
+  for (size_t i = 0; i < old_count; i++)
+    if (old[i].count)
+      *ur_counts_slot(counts, old[i].value) = old[i];
+  free(old);
   return UR_OK;
 }
 
