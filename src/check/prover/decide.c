@@ -93,7 +93,8 @@ static ur_status try_boxes(question *q) {
 
 static ur_status solve_until(question *q, double deadline) {
   ur_prover *prover = q->prover;
-  if (!prover->smt) {
+  if (!prover->smt || ur_smt_is_crowded(prover->smt)) {
+    ur_smt_free(prover->smt);
     ur_status status = ur_smt_new(&prover->smt, q->diag);
     if (status != UR_OK) {
       ur_smt_free(prover->smt);

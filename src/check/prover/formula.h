@@ -35,6 +35,7 @@ struct ur_smt {
   Z3_context context;
   Z3_tactic tactics[2];    // Without floats, and with them; made when first used.
   UR_LIST(Z3_ast) by_term; // NULL until it is translated.
+  size_t translated;
 };
 
 // An operation whose operands are translated. `range` holds its result.

@@ -4,7 +4,7 @@
 #include "base/workers.h"
 #include "check/prover/formula.h"
 
-enum { POLL_NANOSECONDS = 5000000, SOLVER_STACK_BYTES = 64 << 20 };
+enum { POLL_NANOSECONDS = 5000000, SOLVER_STACK_BYTES = 64 << 20, MOST_TRANSLATED = 2000 };
 
 // One run of the solver, on a thread of its own so that the caller's can watch the clock.
 typedef struct {
@@ -54,6 +54,8 @@ void ur_smt_free(ur_smt *smt) {
   UR_LIST_FREE(&smt->by_term);
   free(smt);
 }
+
+bool ur_smt_is_crowded(const ur_smt *smt) { return smt->translated > MOST_TRANSLATED; }
 
 static Z3_tactic kept(ur_smt *s, Z3_tactic tactic) {
   if (tactic)

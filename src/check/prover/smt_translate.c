@@ -90,6 +90,7 @@ Z3_ast ur_smt_translate(ur_smt *s, const ur_slice *slice) {
       return NULL;
   for (uint32_t place = 1; place <= root; place++) {
     Z3_ast *formula = &s->by_term.items[slice->steps.items[place].term];
+    s->translated += !*formula;
     if (!*formula)
       *formula = narrowed(s, ur_slice_node(slice, place)->type, translate_step(s, slice, place),
                           slice->ranges[place]);
