@@ -3,7 +3,8 @@
 
 typedef ur_status (*pass)(ur_checker *checker);
 
-static const pass passes[] = {ur_check_faults, ur_check_loops};
+static const pass passes[] = {ur_check_faults,    ur_check_loops, ur_check_yields, ur_check_maxima,
+                              ur_check_dead_code, ur_check_bias,  ur_check_order};
 
 static bool is_at(const ur_bug *bug, ur_bug_kind kind, ur_span span) {
   return bug->kind == kind && bug->span.source == span.source && bug->span.offset == span.offset &&
@@ -41,6 +42,14 @@ ur_status ur_check_report(ur_checker *checker, ur_bug bug) {
     *open = result->undecided.items[--result->undecided.count];
   bool is_kept = keep_texts(&result->arena, &bug) && UR_LIST_PUSH(&result->findings, bug);
   return is_kept ? UR_OK : ur_fail_memory(checker->diag);
+}
+
+ur_status ur_check_report_text(ur_checker *checker, ur_bug bug, ur_buf *message) {
+  bug.message = message->text;
+  ur_status status =
+      message->failed ? ur_fail_memory(checker->diag) : ur_check_report(checker, bug);
+  ur_buf_free(message);
+  return status;
 }
 
 ur_status ur_check_leave_open(ur_checker *checker, ur_bug bug) {

@@ -3,7 +3,7 @@
 #include "lang/cells.h"
 #include "term/trace.h"
 
-static bool is_explored(const ur_check_question *question, uint32_t address) {
+bool ur_is_explored(const ur_check_question *question, uint32_t address) {
   const ur_variable *variable = ur_cell_variable(question->start->program, address);
   if (question->is_fixed && question->is_fixed[address])
     return false;
@@ -14,10 +14,11 @@ static bool is_explored(const ur_check_question *question, uint32_t address) {
 static void set_cells(ur_traced *traced, ur_tracer *tracer, const ur_check_question *question,
                       uint32_t from, uint32_t to) {
   for (uint32_t address = from; address < to; address++) {
-    ur_term term = is_explored(question, address)
-                       ? ur_tracer_unknown(tracer, address)
-                       : ur_term_constant(&traced->graph, tracer->program->cell_types[address],
-                                          question->start->cells[address]);
+    ur_term term =
+        ur_is_explored(question, address) || (traced->is_loose && traced->is_loose[address])
+            ? ur_tracer_unknown(tracer, address)
+            : ur_term_constant(&traced->graph, tracer->program->cell_types[address],
+                               question->start->cells[address]);
     ur_tracer_set_cell(tracer, address, term);
     traced->cells[address] = term;
   }
@@ -57,6 +58,9 @@ static ur_status trace(ur_traced *traced, ur_tracer *tracer, const ur_check_ques
   if (program->setup)
     UR_TRY(ur_trace_call(NULL, tracer, program->setup, NULL, diag));
   set_cells(traced, tracer, question, 0, program->state_end);
+  for (uint32_t cell = program->param_end; traced->is_loose && cell < program->global_end; cell++)
+    if (traced->is_loose[cell])
+      ur_tracer_unknown(tracer, cell);
   traced->watch.is_ideal = is_ideal;
   if (expr->kind == UR_EXPR_CALL && expr->function->in_root && expr->function->draws.low)
     traced->watch.opened = expr;
@@ -64,15 +68,15 @@ static ur_status trace(ur_traced *traced, ur_tracer *tracer, const ur_check_ques
   traced->finishes = ur_term_not(&traced->graph, tracer->stopped);
   traced->uses_state = uses_state(traced);
   for (uint32_t address = program->state_end; address < program->param_end; address++)
-    if (is_explored(question, address) && !UR_LIST_PUSH(&traced->params, traced->cells[address]))
+    if (ur_is_explored(question, address) && !UR_LIST_PUSH(&traced->params, traced->cells[address]))
       return ur_fail_memory(diag);
   return ur_graph_check(&traced->graph, diag);
 }
 
-ur_status ur_traced_init(ur_traced *traced, const ur_check_question *question,
-                         const ur_subject *subject, bool is_ideal, ur_diag *diag) {
+static ur_status init(ur_traced *traced, const ur_check_question *question, bool is_ideal,
+                      ur_diag *diag) {
   const ur_program *program = question->start->program;
-  *traced = (ur_traced){subject, .watch.beyond = UR_FALSE};
+  traced->watch.beyond = UR_FALSE;
   traced->cells = calloc(program->param_end + 1, sizeof *traced->cells);
   if (!traced->cells)
     return ur_fail_memory(diag);
@@ -85,6 +89,18 @@ ur_status ur_traced_init(ur_traced *traced, const ur_check_question *question,
     return ur_prover_new(&traced->prover, &traced->graph, question->seconds, question->host, diag);
   UR_LIST_FREE(&traced->watch.events);
   return status;
+}
+
+ur_status ur_traced_init(ur_traced *traced, const ur_check_question *question,
+                         const ur_subject *subject, bool is_ideal, ur_diag *diag) {
+  *traced = (ur_traced){.subject = subject};
+  return init(traced, question, is_ideal, diag);
+}
+
+ur_status ur_traced_init_loose(ur_traced *traced, const ur_check_question *question,
+                               const ur_subject *subject, const bool *is_loose, ur_diag *diag) {
+  *traced = (ur_traced){subject, .is_loose = is_loose};
+  return init(traced, question, true, diag);
 }
 
 void ur_traced_release(ur_traced *traced) {

@@ -21,6 +21,7 @@ typedef struct {
   ur_term finishes;        // Holds where the run ends with no error.
   ur_term trends;          // Kept by ur_traced_trends.
   bool uses_state;
+  const bool *is_loose; // By cell, below `global_end`; or NULL.
 } ur_traced;
 
 typedef struct {
@@ -32,9 +33,15 @@ typedef struct {
   ur_diag *diag;
 } ur_checker;
 
+// Whether a cell of state or of a param takes every value in its range.
+bool ur_is_explored(const ur_check_question *question, uint32_t address);
+
 // On failure, release it all the same. UR_ERR_LIMIT means that it is too large to trace.
 ur_status ur_traced_init(ur_traced *traced, const ur_check_question *question,
                          const ur_subject *subject, bool is_ideal, ur_diag *diag);
+// The same over ideal draws, with more params and globals as inputs. It has no run to replay.
+ur_status ur_traced_init_loose(ur_traced *traced, const ur_check_question *question,
+                               const ur_subject *subject, const bool *is_loose, ur_diag *diag);
 void ur_traced_release(ur_traced *traced);
 
 // The CALL that an event lies in, or NULL.
@@ -60,5 +67,8 @@ ur_status ur_check_witness(const ur_witness **out, ur_value *value, ur_checker *
 ur_status ur_check_report(ur_checker *checker, ur_bug bug);
 ur_status ur_check_leave_open(ur_checker *checker, ur_bug bug);
 bool ur_check_has_found(const ur_checker *checker, ur_bug_kind kind, ur_span span);
+
+// ur_check_report with this message, which it frees.
+ur_status ur_check_report_text(ur_checker *checker, ur_bug bug, ur_buf *message);
 
 #endif

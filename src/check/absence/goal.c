@@ -1,0 +1,72 @@
+#include "check/absence/goal.h"
+
+static bool is_at(const ur_event *event, const ur_goal *goal) {
+  if (!goal->branch)
+    return event->kind == UR_EVENT_RETURN && event->expr->function == goal->function;
+  return event->kind == UR_EVENT_BRANCH && event->stmt == goal->branch->stmt &&
+         event->expr == goal->branch->expr;
+}
+
+static ur_term meets(ur_traced *traced, const ur_goal *goal, bool takes_any_value) {
+  ur_graph *graph = &traced->graph;
+  ur_term any = UR_FALSE;
+  for (size_t i = 0; i < traced->watch.events.count && any != UR_TRUE; i++) {
+    const ur_event *event = &traced->watch.events.items[i];
+    if (!is_at(event, goal))
+      continue;
+    ur_term here =
+        takes_any_value
+            ? UR_TRUE
+            : ur_term_with(graph, UR_OP_EQ, goal->branch ? event->a : event->value, goal->value);
+    any = ur_term_or(graph, any, ur_term_and(graph, event->guard, here));
+  }
+  return any;
+}
+
+// Beyond a cut, only "impossible" can be trusted.
+static ur_status decide_in(ur_verdict *out, ur_traced *traced, const ur_goal *goal,
+                           bool takes_any_value, ur_diag *diag) {
+  *out = UR_GAVE_UP;
+  if (!traced->prover)
+    return UR_OK;
+  ur_graph *graph = &traced->graph;
+  ur_term holds = meets(traced, goal, takes_any_value);
+  ur_term real = ur_term_and(graph, holds, ur_term_not(graph, traced->watch.beyond));
+  UR_TRY(ur_traced_find(out, NULL, traced, real, diag));
+  if (*out != UR_PROVED_IMPOSSIBLE || real == holds)
+    return UR_OK;
+  ur_term trends = UR_TRUE;
+  UR_TRY(ur_traced_trends(&trends, traced, diag));
+  UR_TRY(ur_traced_find(out, NULL, traced, ur_term_and(graph, holds, trends), diag));
+  *out = *out == UR_PROVED_IMPOSSIBLE ? *out : UR_GAVE_UP;
+  return UR_OK;
+}
+
+static ur_status decide(ur_verdict *out, ur_loose *loose, const ur_goal *goal, bool is_loose,
+                        bool takes_any_value) {
+  ur_checker *checker = loose->checker;
+  *out = UR_PROVED_IMPOSSIBLE;
+  for (size_t i = 0; i < checker->traced_count && *out != UR_FOUND_POSSIBLE; i++) {
+    ur_traced *traced = &checker->traced[i];
+    if (!traced->prover) // No function that it calls is covered.
+      continue;
+    if (is_loose)
+      UR_TRY(ur_loose_trace(&traced, loose, i));
+    ur_verdict verdict = UR_GAVE_UP;
+    UR_TRY(decide_in(&verdict, traced, goal, takes_any_value, checker->diag));
+    *out = verdict == UR_PROVED_IMPOSSIBLE ? *out : verdict;
+  }
+  return UR_OK;
+}
+
+ur_status ur_goal_decide(ur_verdict *out, ur_loose *loose, const ur_goal *goal) {
+  UR_TRY(decide(out, loose, goal, false, false));
+  if (*out != UR_FOUND_POSSIBLE && loose->effects)
+    UR_TRY(decide(out, loose, goal, true, false));
+  if (*out != UR_PROVED_IMPOSSIBLE)
+    return UR_OK;
+  ur_verdict arrives = UR_GAVE_UP;
+  UR_TRY(decide(&arrives, loose, goal, true, true));
+  *out = arrives == UR_PROVED_IMPOSSIBLE ? UR_FOUND_POSSIBLE : UR_PROVED_IMPOSSIBLE;
+  return UR_OK;
+}
