@@ -80,10 +80,12 @@ static size_t points_reached(const recipe *r) {
 
 // Changes up to three slopes at a time, and keeps what reaches more.
 static void climb(recipe *r) {
+  if (r->width == 0 || r->reach->slice.inputs.count == 0)
+    return;
   size_t size = r->reach->slice.inputs.count * r->width;
   size_t trials = TRIAL_WORK / (r->reach->slice.steps.count * (r->point_count + 1));
   size_t best = points_reached(r);
-  for (size_t i = 0; size && i < trials && i < MOST_TRIALS && best < r->point_count; i++) {
+  for (size_t i = 0; i < trials && i < MOST_TRIALS && best < r->point_count; i++) {
     memcpy(r->trial, r->slopes, size);
     for (size_t change = 0; change <= i % 3;) {
       uint64_t word = ur_hash(ur_hash(0, ++r->space->prover->seed), 0);
