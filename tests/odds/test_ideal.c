@@ -243,6 +243,9 @@ TEST(refusals_name_the_line) {
                                  "int f() { if (r() % 2) return 1; return 0; }",
                                  "f()", UR_ERR_INPUT, "depends on the generator's state");
   ur_distribution_release(&odds);
+  odds = odds_of("float r() draws 0..1 { return 0; }\nbool f() { return r() < 0.5f; }", "f()",
+                 UR_ERR_INPUT, "not evenly spaced");
+  ur_distribution_release(&odds);
   odds = odds_of("int f() { u64 h = 0;\n for (int i = 0; i < 30; i++) h = h * 7 + uniform(1, 6);\n "
                  "return h % 9; }",
                  "f()", UR_ERR_LIMIT, "too large");

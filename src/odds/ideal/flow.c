@@ -5,7 +5,7 @@
 
 // A draw or a term is split into its values at once if it has this few, or if it has not very many
 // and is not about to be reduced to fewer.
-enum { FEW_VALUES = 8, MANY_VALUES = 4096 };
+enum { FEW_VALUES = 64, MANY_VALUES = 4096 };
 
 static bool is_listed(double values, const ur_action *action) {
   return values <= (action->is_reduced ? FEW_VALUES : MANY_VALUES);
@@ -125,6 +125,11 @@ static ur_status draw(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight wei
   const ur_action *action = &frame->routine->actions.items[place];
   ur_range range = {ur_key(action->type, f->cells[action->a]),
                     ur_key(action->type, f->cells[action->b])};
+  if (action->type.kind == UR_FLOAT) {
+    ur_diag_set(f->diag, action->span, "this draws a float, and floats are not evenly spaced");
+    ur_diag_hint(f->diag, "draw an integer, and scale it as the game does");
+    return UR_ERR_INPUT;
+  }
   if (range.low > range.high)
     return stop(f, frame, action, weight);
   if (is_listed((double)(range.high - range.low) + 1, action))

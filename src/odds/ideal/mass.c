@@ -142,6 +142,32 @@ ur_whole ur_crowd_level(ur_crowd *crowd, ur_wholes *wholes, ur_whole multiple_of
   return common;
 }
 
+ur_whole ur_crowd_reduce(ur_crowd *crowd, ur_wholes *wholes, ur_whole whole, ur_mass *extras,
+                         size_t extra) {
+  size_t count = crowd->rows.count + extra;
+  mpz_t divisor;
+  mpz_init_set(divisor, ur_whole_number(wholes, whole));
+  for (size_t i = 0; i < count && mpz_cmp_ui(divisor, 1) != 0; i++) {
+    const ur_mass *mass = i < extra ? &extras[i] : &crowd->masses.items[i - extra];
+    if (!mpz_divisible_p(mass->count, divisor))
+      mpz_gcd(divisor, divisor, mass->count);
+  }
+  if (mpz_cmp_ui(divisor, 1) != 0) {
+    mpz_t least;
+    mpz_init(least);
+    mpz_divexact(least, ur_whole_number(wholes, whole), divisor);
+    whole = ur_whole_of(wholes, least);
+    mpz_clear(least);
+    for (size_t i = 0; i < count; i++) {
+      ur_mass *mass = i < extra ? &extras[i] : &crowd->masses.items[i - extra];
+      mpz_divexact(mass->count, mass->count, divisor);
+      mass->whole = whole;
+    }
+  }
+  mpz_clear(divisor);
+  return whole;
+}
+
 static double log_of(mpz_srcptr number) {
   long exponent = 0;
   double fraction = mpz_get_d_2exp(&exponent, number);

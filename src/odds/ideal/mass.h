@@ -65,6 +65,10 @@ bool ur_crowd_add(ur_crowd *crowd, ur_wholes *wholes, const ur_value *row, ur_we
 // Brings all its masses over one denominator, which it gives. Without this, each path would have
 // its own, and every sum would need a new common multiple.
 ur_whole ur_crowd_level(ur_crowd *crowd, ur_wholes *wholes, ur_whole multiple_of);
+// Divides out of a levelled crowd, and of `extra` more masses over that denominator, what they all
+// have in common with it. Gives the new denominator.
+ur_whole ur_crowd_reduce(ur_crowd *crowd, ur_wholes *wholes, ur_whole whole, ur_mass *extras,
+                         size_t extra);
 // log2 of the total mass.
 double ur_crowd_log_mass(const ur_crowd *crowd, const ur_wholes *wholes);
 void ur_crowd_release(ur_crowd *crowd);

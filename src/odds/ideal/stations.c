@@ -2,7 +2,7 @@
 #include "base/workers.h"
 #include "odds/ideal/flow.h"
 
-enum { WORK_BETWEEN_CHECKS = 1 << 16, MOST_STATES = 1 << 22 };
+enum { WORK_BETWEEN_CHECKS = 1 << 16, MOST_STATES = 1 << 22, SHORT_LIMBS = 8 };
 
 // GMP aborts when memory runs out, so this limit has to come first.
 static const double MOST_BYTES = 1.5e9;
@@ -87,7 +87,11 @@ ur_status ur_flow_wait(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight we
 
 static ur_status run_waiting(ur_flow *f, ur_frame *frame, uint32_t place) {
   ur_crowd *waiting = &frame->stations[place].waiting;
-  ur_crowd_level(waiting, &f->wholes, 0);
+  ur_whole whole = ur_crowd_level(waiting, &f->wholes, 0);
+  // A turn's denominator often cancels against the last one's numerators.
+  if (frame->routine->actions.items[place].kind == UR_ACT_LOOP && waiting->rows.count > 1 &&
+      mpz_size(ur_whole_number(&f->wholes, whole)) > SHORT_LIMBS)
+    ur_crowd_reduce(waiting, &f->wholes, whole, NULL, 0);
   for (uint32_t i = 0; i < waiting->rows.count; i++) {
     ur_flow_load(f, frame->routine->actions.items[place].live, ur_row_at(&waiting->rows, i));
     UR_TRY(ur_flow_run(f, frame, place + 1, ur_weight_of(&waiting->masses.items[i])));

@@ -33,30 +33,21 @@ static ur_status recall(ur_turnout **out, bool *is_new, ur_flow *f, ur_memo *mem
   return UR_OK;
 }
 
-static ur_mass *mass_at(ur_turnout *t, size_t i) {
-  size_t count = t->results.rows.count;
-  return i < count ? &t->results.masses.items[i] : i == count ? &t->stopped : &t->left_out;
-}
-
 // Brings all its masses over the least denominator that serves them.
 static ur_status settle(ur_flow *f, ur_turnout *t, size_t key_width, ur_span at) {
-  size_t count = t->results.rows.count + 2;
-  ur_whole common = ur_crowd_level(
-      &t->results, &f->wholes, ur_whole_common(&f->wholes, t->stopped.whole, t->left_out.whole));
-  mpz_t divisor;
-  mpz_init_set(divisor, ur_whole_number(&f->wholes, common));
-  for (size_t i = 0; i < count; i++) {
-    ur_mass_extend(mass_at(t, i), &f->wholes, common);
-    if (mpz_cmp_ui(divisor, 1) != 0)
-      mpz_gcd(divisor, divisor, mass_at(t, i)->count);
-  }
-  for (size_t i = 0; i < count && mpz_cmp_ui(divisor, 1) != 0; i++)
-    mpz_divexact(mass_at(t, i)->count, mass_at(t, i)->count, divisor);
-  mpz_divexact(divisor, ur_whole_number(&f->wholes, common), divisor);
-  t->whole = ur_whole_of(&f->wholes, divisor);
-  f->memo_bytes += 600 + (2 * key_width + t->results.rows.values.capacity) * sizeof(ur_value) +
-                   count * (96 + mpz_size(divisor) * sizeof(mp_limb_t));
-  mpz_clear(divisor);
+  ur_mass lost[] = {t->stopped, t->left_out};
+  ur_whole whole = ur_whole_common(&f->wholes, lost[0].whole, lost[1].whole);
+  whole = ur_crowd_level(&t->results, &f->wholes, whole);
+  for (size_t i = 0; i < UR_COUNT_OF(lost); i++)
+    if (mpz_sgn(lost[i].count) != 0)
+      ur_mass_extend(&lost[i], &f->wholes, whole);
+  t->whole = ur_crowd_reduce(&t->results, &f->wholes, whole, lost, UR_COUNT_OF(lost));
+  t->stopped = lost[0];
+  t->left_out = lost[1];
+  size_t count = t->results.rows.count;
+  f->memo_bytes +=
+      600 + (2 * key_width + t->results.rows.values.capacity) * sizeof(ur_value) +
+      count * (96 + mpz_size(ur_whole_number(&f->wholes, t->whole)) * sizeof(mp_limb_t));
   return ur_flow_spend(f, count, at);
 }
 
