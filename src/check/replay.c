@@ -75,11 +75,11 @@ static bool read_inputs(ur_replay *replay, const ur_traced *traced, const ur_val
     if (is_scripted(event))
       fits = UR_LIST_PUSH(&roots, event->guard) && UR_LIST_PUSH(&roots, event->value);
   }
-  fits = fits && UR_LIST_RESERVE(&replay->cells, roots.count + 1) &&
-         ur_term_compute(replay->cells.items, &traced->graph, roots.items, roots.count, inputs,
-                         0) == UR_OK &&
-         take_draws(replay, traced, replay->cells.items + cell_count);
-  replay->cells.count = cell_count;
+  replay->cells = calloc(roots.count + 1, sizeof *replay->cells);
+  fits = fits && replay->cells &&
+         ur_term_compute(replay->cells, &traced->graph, roots.items, roots.count, inputs, 0) ==
+             UR_OK &&
+         take_draws(replay, traced, replay->cells + cell_count);
   UR_LIST_FREE(&roots);
   return fits;
 }
@@ -87,9 +87,9 @@ static bool read_inputs(ur_replay *replay, const ur_traced *traced, const ur_val
 static ur_status run_subject(ur_replay *replay, const ur_traced *traced) {
   ur_machine *machine = &replay->machine;
   const ur_program *program = machine->program;
-  memcpy(machine->cells, replay->cells.items, program->param_end * sizeof(ur_value));
+  memcpy(machine->cells, replay->cells, program->param_end * sizeof(ur_value));
   UR_TRY(ur_machine_restart(machine, NULL));
-  memcpy(machine->cells, replay->cells.items, program->state_end * sizeof(ur_value));
+  memcpy(machine->cells, replay->cells, program->state_end * sizeof(ur_value));
   if (!traced->watch.opened && replay->source != UR_DRAWS_REAL)
     machine->script = &replay->script;
   return ur_eval(&replay->value, machine, traced->subject->expr, NULL);
@@ -115,7 +115,7 @@ ur_status ur_replay_run(ur_replay *replay, const ur_checker *checker, const ur_t
 
 void ur_replay_release(ur_replay *replay) {
   ur_machine_release(&replay->machine);
-  UR_LIST_FREE(&replay->cells);
+  free(replay->cells);
   UR_LIST_FREE(&replay->draws);
 }
 
@@ -123,7 +123,7 @@ ur_status ur_replay_keep(const ur_witness **out, const ur_replay *replay, ur_che
                          const ur_traced *traced) {
   ur_arena *arena = &checker->result->arena;
   ur_witness witness = {
-      ur_arena_copy(arena, replay->cells.items, replay->cells.count * sizeof(ur_value)),
+      ur_arena_copy(arena, replay->cells, checker->program->param_end * sizeof(ur_value)),
       checker->program->state_end && (traced->uses_state || replay->source == UR_DRAWS_REAL),
       .draw_count = replay->draws.count};
   if (witness.draw_count)
@@ -149,7 +149,7 @@ void ur_replay_name_causes(ur_buf *text, const ur_replay *replay, const ur_trace
     if (param->type->kind == UR_TYPE_SCALAR && is_read[term] &&
         !ur_is_constant(&traced->graph, term) && named < MOST_NAMED_PARAMS)
       ur_buf_printf(text, "%s %s = %s", named++ ? "," : " when", param->name,
-                    ur_number_format(param->type->scalar, replay->cells.items[cell], 10).text);
+                    ur_number_format(param->type->scalar, replay->cells[cell], 10).text);
   }
   free(is_read);
   for (size_t i = 0; replay->draws.count <= MOST_NAMED_DRAWS && i < replay->draws.count; i++) {

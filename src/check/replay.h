@@ -19,7 +19,7 @@ typedef struct {
   ur_machine machine;
   ur_status ending; // How the run ended.
   ur_value value;
-  UR_LIST(ur_value) cells; // As it started.
+  ur_value *cells; // State and params, as it started.
   UR_LIST(ur_i128) draws;
   ur_script script;
   bool is_out_of_memory;

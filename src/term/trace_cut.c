@@ -75,8 +75,8 @@ static bool ends_by_luck(ur_tracer *tracer, const mark *start) {
     return true;
   ur_term stays = ur_paths_guard(tracer);
   bool *is_read = calloc(graph->nodes.count, sizeof *is_read);
-  if (!ur_trace_allocated(tracer, is_read))
-    return false;
+  if (!is_read)
+    return ur_trace_allocated(tracer, false);
   ur_demand_terms(is_read, graph, &stays, 1);
   bool reads_draw = false;
   for (size_t term = start->nodes; term < graph->nodes.count; term++)

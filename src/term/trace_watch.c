@@ -22,8 +22,7 @@ void ur_trace_record(ur_tracer *tracer, ur_event event) {
   if (watch->events.count < MOST_EVENTS)
     ur_trace_allocated(tracer, UR_LIST_PUSH(&watch->events, event));
   else
-    ur_trace_fail(tracer, UR_FAIL(tracer->memory->diag, UR_ERR_LIMIT,
-                                  event.expr ? event.expr->span : event.stmt->span,
+    ur_trace_fail(tracer, UR_FAIL(tracer->memory->diag, UR_ERR_LIMIT, UR_NOWHERE,
                                   "this takes too many steps to analyse"));
 }
 
