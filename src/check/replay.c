@@ -84,6 +84,32 @@ static bool read_inputs(ur_replay *replay, const ur_traced *traced, const ur_val
   return fits;
 }
 
+static bool is_read(const ur_traced *traced, ur_term input) {
+  const ur_graph *graph = &traced->graph;
+  for (ur_term term = input + 1; term < graph->nodes.count; term++) {
+    const ur_node *node = ur_node_of(graph, term);
+    if (node->a == input || node->b == input || node->c == input)
+      return true;
+  }
+  for (size_t i = 0; i < graph->elements.count; i++)
+    if (graph->elements.items[i] == input)
+      return true;
+  for (size_t i = 0; i < traced->watch.events.count; i++) {
+    const ur_event *event = &traced->watch.events.items[i];
+    if (event->a == input || event->b == input || event->value == input || event->guard == input)
+      return true;
+  }
+  return traced->value == input;
+}
+
+// A param that plays no part keeps its default, so that the replay need not set it.
+static void reset_unread(ur_replay *replay, const ur_checker *checker, const ur_traced *traced) {
+  const ur_value *start = checker->question->start->cells;
+  for (uint32_t i = checker->program->state_end; i < checker->program->param_end; i++)
+    if (replay->cells[i] != start[i] && !is_read(traced, traced->cells[i]))
+      replay->cells[i] = start[i];
+}
+
 static ur_status run_subject(ur_replay *replay, const ur_traced *traced) {
   ur_machine *machine = &replay->machine;
   const ur_program *program = machine->program;
@@ -99,6 +125,7 @@ ur_status ur_replay_run(ur_replay *replay, const ur_checker *checker, const ur_t
                         const ur_value *inputs) {
   if (!read_inputs(replay, traced, inputs, checker->program->param_end))
     return ur_fail_memory(checker->diag);
+  reset_unread(replay, checker, traced);
   UR_TRY(ur_machine_clone(&replay->machine, checker->question->start, checker->diag));
   ur_watcher watcher = {see, replay};
   replay->machine.watcher = &watcher;

@@ -58,9 +58,11 @@ static ur_status trace(ur_traced *traced, ur_tracer *tracer, const ur_check_ques
   if (program->setup)
     UR_TRY(ur_trace_call(NULL, tracer, program->setup, NULL, diag));
   set_cells(traced, tracer, question, 0, program->state_end);
-  for (uint32_t cell = program->param_end; traced->is_loose && cell < program->global_end; cell++)
-    if (traced->is_loose[cell])
-      ur_tracer_unknown(tracer, cell);
+  for (uint32_t cell = 0; traced->is_loose && cell < program->global_end; cell++) {
+    ur_scalar type = program->cell_types[cell];
+    if (traced->is_loose[cell] && (cell < program->state_end || cell >= program->param_end))
+      ur_tracer_set_cell(tracer, cell, ur_term_input(&traced->graph, type, ur_full_range(type)));
+  }
   traced->watch.is_ideal = is_ideal;
   if (expr->kind == UR_EXPR_CALL && expr->function->in_root && expr->function->draws.low)
     traced->watch.opened = expr;

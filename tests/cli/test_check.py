@@ -90,6 +90,16 @@ class Command(Checking):
         self.assertEqual(self.findings(text, "--set", "n=64"), [])
         self.assertIn("--set n=50", self.only(text, "--set", "n=50")["replay"])
 
+    def test_a_replay_leaves_other_params_alone(self):
+        finding = self.only("param int n = 4 in 1..9; int f() { return b() % 100; }")
+        self.assertEqual(finding["replay"], "unroll run m.roll 'f()' --draws 0")
+
+    def test_the_library_has_only_its_known_bugs(self):
+        known = {"galactic_empire", "gandhi", "tetris_nes"}
+        for model in self.answer("list")["models"]:
+            with self.subTest(model["name"]):
+                self.unroll("check", model["name"], code=int(model["name"] in known))
+
     def test_an_open_question_exits_3(self):
         self.write("m.roll", "int f() { int i = 0; while (uniform(0, 1)) i++; return i; }")
         answer = self.answer("check", "m.roll", code=3)
@@ -180,6 +190,7 @@ class Bias(Checking):
                 "int f() { return (int)round(w() / 32768.0 * 5); }",
                 "int f() { return w() / (32767 / 6); }",
                 "int f() { return (next() >> 24) % 100; }",
+                n + "int g() { return b() % n; } int f() { if (n == 4) g(); return g(); }",
                 "int f() { int high = w(); return (high << 15 | w()) % 1000000000; }",
             ],
             [

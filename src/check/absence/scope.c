@@ -23,7 +23,7 @@ static bool loosen_written(void *context, const ur_expr *expr) {
   return false;
 }
 
-ur_status ur_loose_init(ur_loose *loose, ur_checker *checker, bool loosens_params) {
+ur_status ur_loose_init(ur_loose *loose, ur_checker *checker, bool loosens_all) {
   const ur_program *program = checker->program;
   *loose = (ur_loose){checker, calloc(program->global_end + 1, sizeof(bool)),
                       .traced = calloc(checker->traced_count + 1, sizeof(ur_traced))};
@@ -32,7 +32,12 @@ ur_status ur_loose_init(ur_loose *loose, ur_checker *checker, bool loosens_param
   for (uint32_t i = 0; i < program->function_count; i++)
     if (program->functions[i] != program->setup)
       ur_walk_list(program->functions[i]->body, loosen_written, loose);
-  for (uint32_t cell = program->state_end; loosens_params && cell < program->param_end; cell++) {
+  for (uint32_t cell = 0; loosens_all && cell < program->state_end; cell++) {
+    const ur_variable *variable = ur_cell_variable(program, cell);
+    loose->is_loose[cell] = variable->has_range && !variable->kept_bits;
+    loose->effects |= loose->is_loose[cell] ? UR_READS_STATE : 0;
+  }
+  for (uint32_t cell = program->state_end; loosens_all && cell < program->param_end; cell++) {
     loose->is_loose[cell] = !ur_is_explored(checker->question, cell);
     loose->effects |= loose->is_loose[cell] ? UR_READS_PARAMS | UR_READS_GLOBALS : 0;
   }

@@ -14,8 +14,9 @@ typedef struct {
   ur_traced *traced; // By subject; made when first needed.
 } ur_loose;
 
-// Loosens each global that some function writes. Release it whatever the status.
-ur_status ur_loose_init(ur_loose *loose, ur_checker *checker, bool loosens_params);
+// Loosens each global that some function writes. `loosens_all` adds the params that are held, and
+// state whose range binds only its start. Release it whatever the status.
+ur_status ur_loose_init(ur_loose *loose, ur_checker *checker, bool loosens_all);
 void ur_loose_release(ur_loose *loose);
 
 // Its `prover` is NULL if it is too large.

@@ -8,7 +8,7 @@
 #include "observe/value_text.h"
 #include "term/compute.h"
 
-enum { MOST_CALLS = 16 };
+enum { MOST_CALLS = 256 };
 
 // Whether a call can give each value within its bounds.
 typedef struct {
@@ -224,11 +224,15 @@ static ur_status judge_calls(bool *is_broken, ur_checker *checker, ur_traced *tr
   size_t count = 0;
   for (size_t i = 0; i < traced->watch.events.count && !*is_broken; i++) {
     const ur_event *event = &traced->watch.events.items[i];
-    bool is_new = is_promise_of(event, function) && count < MOST_CALLS;
+    bool is_new = is_promise_of(event, function);
     for (size_t k = 0; k < count && is_new; k++)
       is_new = asked[k]->a != event->a || asked[k]->b != event->b;
     if (!is_new)
       continue;
+    if (count == MOST_CALLS)
+      return ur_check_leave_open(
+          checker, (ur_bug){UR_BUG_UNREACHABLE, traced->subject, function, function->span,
+                            .message = "it is called with too many different bounds to try each"});
     asked[count++] = event;
     ur_verdict verdict = UR_GAVE_UP;
     UR_TRY(judge(&verdict, checker, traced, event));

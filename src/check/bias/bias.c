@@ -83,13 +83,14 @@ static ur_status judge(pass *p, const ur_reduction *r) {
   if (given == UR_TRUE && is_known_fair(p, r->shape))
     return UR_OK;
   ur_verdict verdict = UR_GAVE_UP;
+  s->was_excused = false;
   UR_TRY(ur_find_biased_setting(&verdict, s, r, given));
   ur_bug bug = {UR_BUG_BIAS, s->traced->subject, r->event->function, r->event->expr->span,
                 .message = "cannot count the outcomes of this reduction for every setting"};
   ur_status status = UR_OK;
   if (verdict == UR_FOUND_POSSIBLE)
     status = report(s, r, bug);
-  else if (given == UR_TRUE && !UR_LIST_PUSH(&p->fair, r->shape))
+  else if (given == UR_TRUE && !s->was_excused && !UR_LIST_PUSH(&p->fair, r->shape))
     status = ur_fail_memory(s->checker->diag);
   else if (verdict == UR_GAVE_UP)
     status = ur_check_leave_open(s->checker, bug);

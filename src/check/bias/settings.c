@@ -157,6 +157,7 @@ static ur_status try_setting(ur_verdict *out, trial *t) {
   UR_TRY(is_biased(&biased, t, &t->search->skew, outcome, given));
   if (biased)
     UR_TRY(is_mended_later(&is_mended, t, outcome, given));
+  t->search->was_excused |= biased && !is_mended;
   return biased && !is_mended ? find_run(out, t) : UR_OK;
 }
 

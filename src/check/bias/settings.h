@@ -15,6 +15,7 @@ typedef struct {
   // When it finds one: the outcomes, and the inputs of a run that gives the likeliest.
   ur_skew skew;
   ur_value *run;
+  bool was_excused; // A biased setting did not lead to this call of the reduction.
 } ur_bias_search;
 
 // `given` is what is known of the sources where the reduction runs. The caller frees `run`.
