@@ -54,7 +54,8 @@ class Audit:
         found = {finding["kind"] for finding in answer["findings"]}
         if found != self.kinds:
             raise BenchError(f"found {sorted(found)}, not {sorted(self.kinds)}")
-        if answer["undecided"]:
+        # The turns of an endless loop cannot all be followed, so one question in it may stay open.
+        if len(answer["undecided"]) > ("endless" in self.kinds):
             raise BenchError(f"left {len(answer['undecided'])} undecided")
 
 
@@ -63,7 +64,7 @@ PLANTED: dict[str, set[str]] = {
     "bearing()": {"unreachable", "bias"},  # 32768 = 91 * 359 + 99, and 92/91 is over 1.01.
     "sale()": {"wraparound"},
     "lottery_ticket()": {"bias"},
-    "engine_strain()": {"divide"},
+    "engine_strain()": {"divide", "bias"},
     "reward()": {"index"},
     "level_flag()": {"shift"},
     "hit_points()": {"assert"},
