@@ -267,7 +267,8 @@ static ur_status drop_dead_bits(route *r, ur_diag *diag) {
   const ur_problem *outer = r->outer;
   if (r->by_distance || (r->advances && !ur_is_power_of_two(r->step.modulus)))
     return UR_OK;
-  ur_observations seen = {.entries = {(ur_entry *)outer->entries, outer->entry_count}};
+  ur_observations seen = {.entries.items = (ur_entry *)outer->entries,
+                          .entries.count = outer->entry_count};
   ur_search search = {.start = outer->start, .step = outer->step, .seen = &seen};
   UR_TRY(ur_find_live_bits(&r->space, &search, diag));
   ur_axis *axis = r->space.axes.items;
