@@ -109,14 +109,18 @@ class Command(Checking):
     def test_bad_options(self):
         self.refused("check", "gandhi", "--timeout", "0", saying="must be above 0")
         self.refused("check", "gandhi", "nothing()", saying="nothing")
-        self.assertIn("together", self.unroll("check", "gandhi", "--sarif", "--json", code=2).stderr)
+        self.assertIn(
+            "together", self.unroll("check", "gandhi", "--sarif", "--json", code=2).stderr
+        )
 
     def test_sarif(self):
         self.write("my game.roll", GENERATOR + "int f() { return b() % 100; }")
         log = json.loads(self.unroll("check", "my game.roll", "--sarif", code=1).stdout)
         self.assertEqual(log["version"], "2.1.0")
         (result,) = log["runs"][0]["results"]
-        self.assertIn(result["ruleId"], [r["id"] for r in log["runs"][0]["tool"]["driver"]["rules"]])
+        self.assertIn(
+            result["ruleId"], [r["id"] for r in log["runs"][0]["tool"]["driver"]["rules"]]
+        )
         place = result["locations"][0]["physicalLocation"]
         self.assertEqual(place["artifactLocation"]["uri"], "my%20game.roll")
         self.assertEqual(place["region"], {"startLine": 6, "startColumn": 18, "endColumn": 27})
@@ -135,6 +139,7 @@ class Unreachable(Checking):
             "unreachable",
             [
                 top + "int f() { return w() % maxLevel; }",
+                top + "int f() { int r = w() >> 2; return r % maxLevel; }",
                 top + "int g; void f() { g = w() % maxLevel; }",
                 tier + "int f() { return tier(w() % 100); }",
                 "int f() { switch (w() % 3) { case 3: return 7; default: return 1; } }",

@@ -2,6 +2,7 @@
 #include "check/absence/scope.h"
 #include "check/absence/wording.h"
 #include "check/passes.h"
+#include "check/terms.h"
 #include "check/walk.h"
 #include "lang/cells.h"
 
@@ -24,15 +25,22 @@ static const ur_variable *maximum_of(const ur_program *program, const ur_traced 
   return NULL;
 }
 
-static bool is_random(const ur_graph *graph, const ur_traced *traced, const ur_event *remainder) {
-  if (ur_expr_effects(remainder->expr->a) & (UR_DRAWS | UR_WRITES_STATE))
-    return true;
-  ur_term dividend = without_conversions(graph, remainder->a);
-  for (const ur_event *event = traced->watch.events.items; event < remainder; event++)
-    if (event->kind == UR_EVENT_RETURN && event->value == dividend &&
-        event->function->effects & (UR_DRAWS | UR_WRITES_STATE))
-      return true;
-  return false;
+// Whether the dividend comes from a draw or the state.
+static bool is_random(ur_traced *traced, const ur_event *remainder) {
+  const ur_graph *graph = &traced->graph;
+  ur_terms terms = {.graph = &traced->graph};
+  ur_term_list sources = {0};
+  for (const ur_event *event = traced->watch.events.items; event < remainder; event++) {
+    bool is_draw = event->kind == UR_EVENT_DRAW ||
+                   (event->kind == UR_EVENT_RETURN && event->function->effects & UR_WRITES_STATE);
+    if (is_draw && event->value && !ur_is_constant(graph, event->value))
+      ur_list_add(&terms, &sources, event->value);
+  }
+  bool reads = ur_expr_effects(remainder->expr->a) & (UR_DRAWS | UR_READS_STATE) ||
+               ur_reads_any(&terms, remainder->a, &sources, UR_NO_TERM);
+  UR_LIST_FREE(&sources);
+  ur_terms_release(&terms);
+  return reads;
 }
 
 static bool compares_with_constant(const ur_event *event) {
@@ -126,7 +134,7 @@ static ur_status check_subject(ur_checker *checker, ur_traced *traced) {
       continue;
     if (!UR_LIST_PUSH(&done, event->expr))
       status = ur_fail_memory(checker->diag);
-    else if (is_random(&traced->graph, traced, event) && !is_used_otherwise(traced, event))
+    else if (is_random(traced, event) && !is_used_otherwise(traced, event))
       status = judge(checker, traced, event, maximum);
   }
   UR_LIST_FREE(&done);
