@@ -7,6 +7,9 @@
 // Once the fault is seen, the run goes on only to complete its script.
 enum { TURNS_AFTER_FAULT = 1 << 14 };
 
+// Enough for a 16-bit counter to wrap. A loop that never ends would otherwise run the whole budget.
+enum { MOST_TURNS = 70000 };
+
 typedef struct {
   const ur_site *site;
   ur_replay *replay;
@@ -127,7 +130,7 @@ ur_status ur_site_confirm(bool *is_confirmed, ur_checker *checker, const ur_trac
   ur_draw_source last = traced->watch.opened ? UR_DRAWS_THEN_MIXED : UR_DRAWS_REAL;
   ur_status status = UR_OK;
   for (ur_draw_source source = 0; source <= last && status == UR_OK && !l.is_seen; source++) {
-    ur_replay replay = {{see, &l}, .source = source};
+    ur_replay replay = {{see, &l}, .source = source, .most_turns = MOST_TURNS};
     l.replay = &replay;
     status = ur_replay_run(&replay, checker, traced, inputs);
     if (status == UR_OK && l.is_seen)
