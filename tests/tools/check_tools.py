@@ -200,7 +200,7 @@ class GeneratorsSuite(unittest.TestCase):
     def test_leaves_out_only_models_with_no_generator_of_their_own(self):
         library = {path.stem for path in (ROOT / "library").glob("*.roll")}
         listed = {generator.model for generator in GENERATORS}
-        games = {"dice", "galactic_empire", "gandhi", "minecraft", "pokemon_traits"}
+        games = {"civ1", "dice", "galactic_empire", "gandhi", "minecraft", "pokemon_traits"}
         self.assertEqual(library ^ listed, games | {"splitmix_mixer"})
 
 
