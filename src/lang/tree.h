@@ -62,7 +62,10 @@ typedef struct {
   bool has_value;       // `= V` was written.
   uint8_t kept_bits;    // From `: BITS`, else 0. Assignments to it hold the mask as a node.
   bool has_offset;      // `at N` was written.
+  bool is_big_endian;   // `big` was written after it.
   uint64_t file_offset; // That N.
+  // From `of "KIND"`, less a leading dot: a file's ending or name. NULL stands for any file.
+  const char *file_kind;
 } ur_variable;
 
 // What running something may do, through all that it calls.

@@ -8,6 +8,8 @@ typedef struct {
   ur_initialiser initialiser;
   bool is_initialised;
   const ur_expr *bits, *low, *high, *file_offset;
+  const ur_token *file_kind;
+  bool is_big_endian;
 } declaration;
 
 static bool is_marked(const declaration *d) { return d->specifiers.storage != UR_STORAGE_GLOBAL; }
@@ -21,7 +23,19 @@ static bool accept_mark(ur_compiler *c, const char *mark, bool is_allowed, const
   return true;
 }
 
-// details = (":" conditional | "=" value | "in" conditional ".." conditional | "at" conditional)*
+static const ur_token *file_kind(ur_compiler *c) {
+  const ur_token *token = ur_peek(c);
+  if (token->kind != UR_TOKEN_STRING)
+    ur_expected(c, "the file's ending or name in quotes, such as \"EXE\"");
+  else if (strspn(token->name->text + 1, ". ") == token->name->length - 2 ||
+           strpbrk(token->name->text, "/\\*?"))
+    ur_refuse(c, token->span, "write \"EXE\" or \"CIV.EXE\", with no folder or wildcard",
+              "%.60s is not a file's ending or name", token->name->text);
+  return ur_next(c);
+}
+
+// details = (":" conditional | "=" value | "in" conditional ".." conditional | "at" conditional
+//            | "of" STRING | "big")*
 static void details(ur_compiler *c, declaration *d) {
   ur_storage storage = d->specifiers.storage;
   for (;;) {
@@ -37,6 +51,11 @@ static void details(ur_compiler *c, declaration *d) {
       d->high = ur_parse_conditional(c);
     } else if (!d->file_offset && accept_mark(c, "at", storage == UR_STORAGE_PARAM, "`param`")) {
       d->file_offset = ur_parse_conditional(c);
+    } else if (!d->file_kind && accept_mark(c, "of", d->file_offset, "`at OFFSET`, after it")) {
+      d->file_kind = file_kind(c);
+    } else if (!d->is_big_endian &&
+               accept_mark(c, "big", d->file_offset, "`at OFFSET`, after it")) {
+      d->is_big_endian = true;
     } else {
       return;
     }
@@ -102,6 +121,21 @@ static void require_fit(ur_compiler *c, const declaration *d, ur_entry entry) {
   ur_fitting_constant(c, given, type, "this value");
 }
 
+static void place_in_file(ur_compiler *c, ur_variable *variable, const declaration *d) {
+  if (!ur_is_scalar(innermost(variable->type)))
+    ur_refuse(c, d->file_offset->span, "give each field a param and an offset of its own",
+              "a struct cannot have an offset, since its padding differs between compilers");
+  variable->has_offset = true;
+  variable->is_big_endian = d->is_big_endian;
+  variable->file_offset = (uint64_t)ur_fitting_constant(
+      c, d->file_offset, ur_scalar_type(UR_UINT_TYPE(64)), "the offset");
+  if (!d->file_kind || ur_failed(c))
+    return;
+  const ur_name *quoted = d->file_kind->name;
+  int start = quoted->text[1] == '.' ? 2 : 1;
+  variable->file_kind = ur_format(c, "%.*s", (int)quoted->length - 1 - start, quoted->text + start);
+}
+
 static void apply_marks(ur_compiler *c, ur_variable_info *info, const declaration *d) {
   for (size_t i = 0; i < d->initialiser.entries.count; i++)
     require_fit(c, d, d->initialiser.entries.items[i]);
@@ -111,11 +145,8 @@ static void apply_marks(ur_compiler *c, ur_variable_info *info, const declaratio
     keep_bits(c, info, d->bits);
   if (d->low)
     bound(c, info, d);
-  if (d->file_offset) {
-    info->variable.has_offset = true;
-    info->variable.file_offset = (uint64_t)ur_fitting_constant(
-        c, d->file_offset, ur_scalar_type(UR_UINT_TYPE(64)), "the offset");
-  }
+  if (d->file_offset)
+    place_in_file(c, &info->variable, d);
 }
 
 const ur_variable *ur_declare_local(ur_compiler *c, const ur_token *name, const ur_type *type) {
