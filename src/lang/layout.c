@@ -80,6 +80,8 @@ void ur_place_variables(ur_compiler *c) {
     program->param_end = place_all(c, UR_STORAGE_PARAM, UR_STORAGE_PARAM);
     program->global_end = place_all(c, UR_STORAGE_GLOBAL, UR_STORAGE_GLOBAL);
     list_variables(c);
+  } else {
+    place_all(c, UR_STORAGE_PARAM, UR_STORAGE_PARAM);
   }
   place_all(c, UR_STORAGE_CONSTANT, UR_STORAGE_REFERENCE);
   c->placed = c->variables.count;

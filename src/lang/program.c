@@ -195,6 +195,24 @@ ur_status ur_program_expression(const ur_expr **out, ur_program *program, ur_spa
   return c->status;
 }
 
+ur_status ur_program_add_input(uint32_t *address, ur_program *program, const char *name,
+                               unsigned bits, ur_diag *diag) {
+  ur_compiler *c = program->compiler;
+  begin(c, NULL, diag);
+  const ur_type *type = bits <= ur_int_bits(c) ? ur_int_type(c) : ur_scalar_type(UR_INT_TYPE(bits));
+  ur_token token = {.name = ur_intern(c, name, strlen(name)), .span = c->end[0].span};
+  ur_variable_info *info = ur_new_variable(c, token.name->text, type, UR_STORAGE_PARAM, token.span);
+  ur_place_variables(c);
+  ur_symbol *earlier = ur_failed(c) ? NULL : ur_defined_here(c, UR_SPACE_VALUE, token.name);
+  if (earlier)
+    earlier->is_weak = true;
+  ur_define(c, &token, (ur_symbol){.variable = &info->variable});
+  c->variables.count = c->placed;
+  c->cell_count = program->cell_count;
+  *address = info->variable.address;
+  return c->status;
+}
+
 const ur_source *ur_program_source(const ur_program *program, uint32_t index) {
   const ur_compiler *c = program->compiler;
   return index < c->module_count ? c->modules[index]->source : NULL;

@@ -43,6 +43,12 @@ void ur_program_free(ur_program *program);
 ur_status ur_program_expression(const ur_expr **out, ur_program *program, ur_span span,
                                 const ur_host *host, ur_diag *diag);
 
+// Adds a variable that later expressions see as `name`, in place of whatever had that name, and can
+// only read. It has the root file's int type, widened to at least `bits`. Its cell lies past the
+// globals, so a restart leaves it alone. The same cautions hold as for an expression.
+ur_status ur_program_add_input(uint32_t *address, ur_program *program, const char *name,
+                               unsigned bits, ur_diag *diag);
+
 // The text of the root file, and then of each that it brings in. NULL past the last.
 const ur_source *ur_program_source(const ur_program *program, uint32_t index);
 

@@ -103,7 +103,7 @@ static size_t count_known(ur_counts table, const uint64_t *codes, size_t size, u
       marks[codes[i] - first_mark]++;
       continue;
     }
-    ur_value_count *slot = table.slots ? ur_counts_slot(&table, codes[i]) : NULL;
+    ur_count_slot *slot = table.slots ? ur_counts_slot(&table, codes[i]) : NULL;
     if (!slot || !slot->count)
       return i;
     slot->count++;

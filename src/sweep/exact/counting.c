@@ -35,6 +35,11 @@ static ur_status count_stretch(void *context, unsigned worker, uint64_t first, u
   ur_ending_sink sink = {count_block, count_one, &s, &c->job.ended};
   ur_status status = ur_exact_pass(&member->worker, first, count, sink, diag);
   UR_TRY(ur_counts_explain(s.counts, s.refusal, c->exact->survey.expr, diag));
+  if (s.counts->stopped)
+    ur_exact_note_stop(&member->worker, s.counts->first_stopped);
+  // The stretches before it are all taken, and will be finished.
+  if (c->exact->first_stop < c->job.total)
+    c->job.taken = c->job.total;
   return status;
 }
 

@@ -8,9 +8,9 @@ void ur_counts_release(ur_counts *counts) {
 }
 
 static ur_status grow(ur_counts *counts) {
-  ur_value_count *old = counts->slots;
+  ur_count_slot *old = counts->slots;
   size_t old_count = old ? counts->slot_count : 0, count = old ? 2 * old_count : FIRST_SLOTS;
-  ur_value_count *slots = calloc(count, sizeof *slots);
+  ur_count_slot *slots = calloc(count, sizeof *slots);
   if (!slots)
     return UR_ERR_MEMORY;
   counts->slots = slots;
@@ -27,11 +27,11 @@ ur_status ur_counts_add(ur_counts *counts, ur_value value, uint64_t count) {
     return UR_OK;
   if (2 * counts->value_count > counts->slot_count || !counts->slots)
     UR_TRY(grow(counts));
-  ur_value_count *slot = ur_counts_slot(counts, value);
+  ur_count_slot *slot = ur_counts_slot(counts, value);
   if (!slot->count && counts->value_count == counts->most_values)
     return UR_ERR_LIMIT;
   counts->value_count += !slot->count;
-  *slot = (ur_value_count){value, slot->count + count};
+  *slot = (ur_count_slot){value, slot->count + count};
   return UR_OK;
 }
 

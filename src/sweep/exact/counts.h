@@ -7,12 +7,12 @@
 typedef struct {
   ur_value value;
   uint64_t count; // 0 in an empty slot.
-} ur_value_count;
+} ur_count_slot;
 
 // Set `most_values`, and zero the rest.
 typedef struct {
   size_t most_values;
-  ur_value_count *slots; // A hash table.
+  ur_count_slot *slots; // A hash table.
   size_t slot_count, value_count;
   uint64_t excluded, stopped;
   uint64_t first_stopped; // The number of the first run that stopped, if one did.
@@ -31,7 +31,7 @@ ur_status ur_counts_explain(const ur_counts *counts, ur_status status, const ur_
                             ur_diag *diag);
 
 // The value's slot, or the empty one where it belongs, in a table that has slots.
-static inline ur_value_count *ur_counts_slot(const ur_counts *counts, ur_value value) {
+static inline ur_count_slot *ur_counts_slot(const ur_counts *counts, ur_value value) {
   // The top bits of this product spread neighbouring values evenly.
   uint64_t hash = ((uint64_t)value + 31 * (uint64_t)(value >> 64)) * UINT64_C(0x9E3779B97F4A7C15);
   size_t at = hash >> (__builtin_clzll(counts->slot_count) + 1);

@@ -12,6 +12,8 @@ typedef struct {
 
 struct ur_exact {
   ur_survey survey;
+  bool ends_at_stop;
+  _Atomic uint64_t first_stop;
   ur_coder coder; // Has no kernel when the interpreter does it all.
   uint64_t total;
   double run_seconds; // For a candidate on the interpreter.

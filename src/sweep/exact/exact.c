@@ -16,6 +16,8 @@ static const double BYTE_SECONDS = 1e-10, WORD_SECONDS = 1.5e-9;
 uint64_t ur_exact_total(const ur_exact *exact) { return exact->total; }
 bool ur_exact_is_compiled(const ur_exact *exact) { return exact->coder.kernel != NULL; }
 
+uint64_t ur_exact_first_stop(const ur_exact *exact) { return exact->first_stop; }
+
 static double seconds_at(const ur_exact *exact, double each) {
   const ur_problem *problem = &exact->survey.problem;
   return each * exp2(ur_space_bits(problem->space)) / fmin(problem->threads, ur_core_count());
@@ -90,6 +92,8 @@ ur_status ur_exact_new(ur_exact **out, const ur_exact_question *question, ur_exa
   ur_exact *exact = calloc(1, sizeof *exact);
   if (!exact)
     return ur_fail_memory(diag);
+  exact->first_stop = UINT64_MAX;
+  exact->ends_at_stop = options.ends_at_stop;
   ur_status status = ur_survey_init(&exact->survey, question, diag);
   if (status == UR_OK)
     status = plan(exact, options, diag);
@@ -130,6 +134,7 @@ static ur_status hire_crew(ur_exact *exact, ur_diag *diag) {
     exact->crew[number] = (ur_crew_member){0};
     UR_TRY(ur_exact_worker_init(&exact->crew[number].worker, &exact->survey,
                                 exact->coder.kernel ? &exact->coder : NULL, number, diag));
+    exact->crew[number].worker.first_stop = exact->ends_at_stop ? &exact->first_stop : NULL;
   }
   return UR_OK;
 }

@@ -13,6 +13,8 @@ typedef struct ur_exact ur_exact;
 typedef struct {
   bool always_compiles; // Uses a kernel wherever one can be made.
   unsigned vector_bits; // As for ur_kernel_new.
+  // Only the first candidate that stops matters: what is said of later ones then means nothing.
+  bool ends_at_stop;
 } ur_exact_options;
 
 // Plans, but compiles nothing. All that the question points to outlives *out, which the caller
@@ -49,6 +51,9 @@ unsigned ur_exact_palette(ur_ending palette[UR_NOT_IN_PALETTE], const ur_exact *
 // As ur_exact_read, which must then be asked about each candidate that is UR_NOT_IN_PALETTE.
 ur_status ur_exact_read_places(uint8_t *places, ur_exact *exact, unsigned worker, uint64_t first,
                                size_t count, ur_diag *diag);
+
+// With `ends_at_stop`, the least number that is known to stop; else, or if none is, UINT64_MAX.
+uint64_t ur_exact_first_stop(const ur_exact *exact);
 
 // Sets `why` to the error of a candidate that stops.
 ur_status ur_exact_explain_stop(ur_diag *why, ur_exact *exact, uint64_t number, ur_diag *diag);

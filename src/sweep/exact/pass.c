@@ -31,6 +31,12 @@ void ur_exact_worker_release(ur_exact_worker *worker) {
   *worker = (ur_exact_worker){0};
 }
 
+void ur_exact_note_stop(ur_exact_worker *worker, uint64_t number) {
+  uint64_t known = worker->first_stop ? *worker->first_stop : 0;
+  while (number < known && !atomic_compare_exchange_weak(worker->first_stop, &known, number))
+    continue;
+}
+
 typedef struct {
   ur_exact_worker *worker;
   ur_ending_sink sink;
@@ -51,7 +57,11 @@ static ur_status run(ur_ending *out, passing *p, uint64_t number) {
 static ur_status interpret(passing *p, uint64_t first, uint64_t count) {
   for (uint64_t number = first; p->sink.one && number < first + count; number++) {
     ur_ending ending;
+    if (p->worker->first_stop && number > *p->worker->first_stop)
+      break;
     UR_TRY(run(&ending, p, number));
+    if (ending.fate == UR_FATE_STOPPED)
+      ur_exact_note_stop(p->worker, number);
     UR_TRY(p->sink.one(p->sink.context, number, ending));
   }
   return UR_OK;

@@ -13,7 +13,12 @@ typedef struct {
   ur_walker walker;
   void *codes;
   uint64_t spot; // Picks the next candidate to check.
+  // When not NULL, the least number that any worker has seen stop. Later ones may be passed over.
+  _Atomic uint64_t *first_stop;
 } ur_exact_worker;
+
+// Lowers the worker's `first_stop`, if it has one.
+void ur_exact_note_stop(ur_exact_worker *worker, uint64_t number);
 
 // The caller releases *out, even on failure. The coder's kernel is loaded.
 ur_status ur_exact_worker_init(ur_exact_worker *out, const ur_survey *survey, const ur_coder *coder,

@@ -1,0 +1,168 @@
+// Grids, counts and windows against the interpreter, run on one square at a time.
+#include <stdlib.h>
+
+#include "map/grid.h"
+#include "support/models.h"
+
+typedef struct {
+  test_model model;
+  ur_map_question question;
+} mapping;
+
+static void begin(mapping *m, test_model model, const char *text, ur_area area) {
+  ur_diag diag;
+  m->model = model;
+  m->question = (ur_map_question){.start = &m->model.machine, .area = area, .threads = 3};
+  assert_int_equal(ur_map_declare(&m->question.coordinates, model.program, area, &diag), UR_OK);
+  m->question.expr = model_expression(&m->model, text);
+}
+
+static size_t size_of(ur_area area) { return (size_t)area.width * area.height; }
+
+static uint64_t *interpret(const mapping *m) {
+  ur_area area = m->question.area;
+  ur_coordinates cells = m->question.coordinates;
+  ur_value mask = ur_mask(m->model.program->cell_types[cells.x].bits), value;
+  uint64_t *values = malloc(size_of(area) * sizeof *values);
+  ur_machine machine;
+  assert_int_equal(ur_machine_clone(&machine, &m->model.machine, NULL), UR_OK);
+  assert_int_equal(ur_machine_grow(&machine, NULL), UR_OK);
+  for (size_t i = 0; i < size_of(area); i++) {
+    memcpy(machine.cells, m->model.machine.cells, m->model.program->global_end * sizeof value);
+    machine.cells[cells.x] = (ur_value)(area.x + (int64_t)(i % area.width)) & mask;
+    machine.cells[cells.y] = (ur_value)(area.y + (int64_t)(i / area.width)) & mask;
+    assert_int_equal(ur_eval(&value, &machine, m->question.expr, NULL), UR_OK);
+    values[i] = (uint64_t)value;
+  }
+  ur_machine_release(&machine);
+  return values;
+}
+
+static void assert_counts(const ur_grid *grid, const uint64_t *values) {
+  ur_scalar type = grid->type->scalar;
+  for (size_t i = 1; i < grid->count_count; i++)
+    assert_true(ur_key(type, grid->counts[i - 1].value) < ur_key(type, grid->counts[i].value));
+  uint64_t *seen = calloc(grid->count_count, sizeof *seen);
+  for (size_t i = 0; i < size_of(grid->area); i++) {
+    size_t low = 0;
+    for (size_t step = (size_t)1 << ur_bit_length(grid->count_count); step; step /= 2)
+      if (low + step < grid->count_count &&
+          ur_key(type, grid->counts[low + step].value) <= ur_key(type, values[i]))
+        low += step;
+    assert_int_equal((uint64_t)grid->counts[low].value, values[i]);
+    seen[low]++;
+  }
+  for (size_t i = 0; i < grid->count_count; i++)
+    assert_int_equal(grid->counts[i].squares, seen[i]);
+  free(seen);
+}
+
+static void assert_agrees(mapping *m) {
+  uint64_t *values = interpret(m);
+  ur_grid grid;
+  assert_int_equal(ur_grid_fill(&grid, &m->question, NULL), UR_OK);
+  assert_memory_equal(grid.values, values, size_of(grid.area) * sizeof *values);
+  assert_counts(&grid, values);
+  ur_grid_release(&grid);
+  assert_int_equal(ur_grid_count(&grid, &m->question, NULL), UR_OK);
+  assert_null(grid.values);
+  assert_counts(&grid, values);
+  ur_grid_release(&grid);
+  free(values);
+  model_free(&m->model);
+}
+
+static void small_grids_agree_with_the_interpreter(void **state) {
+  (void)state;
+  static const char *const texts[] = {"slime(x, y)", "x * y % 7", "(x - y) / 4.0", "nextInt(5) + x",
+                                      "x * 3000000000L + y"};
+  static const ur_area areas[] = {{-40, -25, 81, 50}, {7, -3, 1, 9}, {-5, 2, 13, 1}, {0, 0, 1, 1}};
+  mapping m;
+  for (size_t i = 0; i < 20; i++) {
+    begin(&m, model_load("minecraft"), texts[i % 5], areas[i / 5]);
+    assert_agrees(&m);
+  }
+}
+
+static void large_grids_agree_with_the_interpreter(void **state) {
+  (void)state;
+  mapping m;
+  begin(&m, model_load("minecraft"), "slime(x, y)", (ur_area){-700, -150, 1531, 301});
+  assert_agrees(&m);
+  begin(&m, model_load("minecraft"), "slime(x, y) ? x * y : -1", (ur_area){-30000, 5, 37, 9001});
+  assert_agrees(&m);
+}
+
+static void squares_start_from_the_machine_as_it_stands(void **state) {
+  (void)state;
+  mapping m;
+  begin(&m,
+        model_compile("state u32 s; param int k = 2; int calls = k; int x = 100;\n"
+                      "int f(int a) { s += 3; return ++calls + s + a + x; }"),
+        "f(x) * 10 + y", (ur_area){-1, 4, 3, 2});
+  model_eval(&m.model, "(s = 1000, calls = 20)");
+  ur_grid grid;
+  assert_int_equal(ur_grid_fill(&grid, &m.question, NULL), UR_OK);
+  uint64_t expected[] = {11234, 11244, 11254, 11235, 11245, 11255};
+  assert_memory_equal(grid.values, expected, sizeof expected);
+  ur_grid_release(&grid);
+  model_free(&m.model);
+}
+
+static void coordinates_widen_to_hold_the_area(void **state) {
+  (void)state;
+  mapping m;
+  begin(&m, model_compile(""), "x + y", (ur_area){INT32_MAX - 1, -2, 4, 2});
+  assert_int_equal(m.question.expr->type->scalar.bits, 64);
+  assert_agrees(&m);
+}
+
+static void assert_stops(mapping *m, ur_status status, const char *place) {
+  ur_grid grid;
+  ur_diag diag;
+  assert_int_equal(ur_grid_fill(&grid, &m->question, &diag), status);
+  assert_non_null(strstr(diag.message, place));
+  assert_int_equal(ur_grid_count(&grid, &m->question, &diag), status);
+  assert_non_null(strstr(diag.message, place));
+  model_free(&m->model);
+}
+
+static void the_first_square_that_stops_is_named(void **state) {
+  (void)state;
+  static const char text[] = "100 / (y >= 3 && x >= 5 - y ? 0 : 50)";
+  mapping m;
+  begin(&m, model_compile(""), text, (ur_area){-9, -4, 21, 11});
+  assert_stops(&m, UR_ERR_MODEL, "x = 2, y = 3");
+  begin(&m, model_compile(""), text, (ur_area){-900, -1000, 2001, 2000});
+  assert_stops(&m, UR_ERR_MODEL, "x = 2, y = 3");
+  begin(&m, model_compile("int f(int a) { while (a > 1) {} return a; }"), "f(x * y)",
+        (ur_area){0, 0, 80, 50});
+  m.model.machine.budget = 100000;
+  assert_stops(&m, UR_ERR_BUDGET, "x = 2, y = 1");
+}
+
+static void what_is_too_large_is_refused(void **state) {
+  (void)state;
+  mapping m;
+  ur_grid grid;
+  ur_diag diag;
+  begin(&m, model_load("minecraft"), "slime(x, y)", (ur_area){0, 0, 4097, 4096});
+  assert_int_equal(ur_grid_fill(&grid, &m.question, &diag), UR_ERR_INPUT);
+  assert_non_null(strstr(diag.message, "too many"));
+  m.question.area.width = m.question.area.height = 2000000000;
+  assert_int_equal(ur_grid_count(&grid, &m.question, &diag), UR_ERR_LIMIT);
+  assert_non_null(strstr(diag.hint, "--force"));
+  model_free(&m.model);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(small_grids_agree_with_the_interpreter),
+      cmocka_unit_test(large_grids_agree_with_the_interpreter),
+      cmocka_unit_test(squares_start_from_the_machine_as_it_stands),
+      cmocka_unit_test(coordinates_widen_to_hold_the_area),
+      cmocka_unit_test(the_first_square_that_stops_is_named),
+      cmocka_unit_test(what_is_too_large_is_refused),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
