@@ -149,24 +149,6 @@ ur_term ur_inputs_equal(ur_graph *graph, const ur_term *inputs, size_t count,
   return all;
 }
 
-static void name_cell(ur_buf *out, const ur_variable *variable, uint32_t offset) {
-  ur_buf_puts(out, variable->name);
-  for (const ur_type *type = variable->type; type->kind != UR_TYPE_SCALAR;) {
-    if (type->kind == UR_TYPE_ARRAY) {
-      type = type->element;
-      ur_buf_printf(out, "[%u]", offset / type->cells);
-      offset %= type->cells;
-      continue;
-    }
-    const ur_field *field = type->fields + type->count - 1;
-    while (field->offset > offset)
-      field--;
-    ur_buf_printf(out, ".%s", field->name);
-    offset -= field->offset;
-    type = field->type;
-  }
-}
-
 void ur_describe_setting(ur_buf *out, const ur_checker *checker, const ur_traced *traced,
                          const ur_term_list *inputs, const ur_value *values) {
   const char *opening = "with ";
@@ -175,7 +157,7 @@ void ur_describe_setting(ur_buf *out, const ur_checker *checker, const ur_traced
       continue;
     const ur_variable *variable = ur_cell_variable(checker->program, cell);
     ur_buf_puts(out, opening);
-    name_cell(out, variable, cell - variable->address);
+    ur_cell_name(out, checker->program, cell);
     ur_buf_puts(out, " = ");
     ur_value_print(out, ur_type_cell(variable->type, cell - variable->address),
                    values[ur_node_of(&traced->graph, traced->cells[cell])->index], 10);

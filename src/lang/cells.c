@@ -17,3 +17,23 @@ ur_range ur_cell_range(const ur_program *program, uint32_t address) {
   return variable->has_range || variable->kept_bits ? variable->range
                                                     : ur_full_range(program->cell_types[address]);
 }
+
+void ur_cell_name(ur_buf *out, const ur_program *program, uint32_t address) {
+  const ur_variable *variable = ur_cell_variable(program, address);
+  ur_buf_puts(out, variable->name);
+  uint32_t offset = address - variable->address;
+  for (const ur_type *type = variable->type; type->kind != UR_TYPE_SCALAR;) {
+    if (type->kind == UR_TYPE_ARRAY) {
+      type = type->element;
+      ur_buf_printf(out, "[%u]", offset / type->cells);
+      offset %= type->cells;
+      continue;
+    }
+    const ur_field *field = &type->fields[type->count - 1];
+    while (field->offset > offset)
+      field--;
+    ur_buf_printf(out, ".%s", field->name);
+    offset -= field->offset;
+    type = field->type;
+  }
+}

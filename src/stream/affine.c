@@ -2,6 +2,7 @@
 #include "stream/affine.h"
 
 #include "base/number.h"
+#include "lang/cells.h"
 #include "stream/form.h"
 #include "stream/orbit.h"
 
@@ -57,7 +58,7 @@ static ur_u128 divide_modulus(ur_u128 m, ur_u128 divisor) {
 static progression find_preimages(const ur_step *step, const ur_affine_cell *cell, ur_value value,
                                   ur_u128 steps) {
   ur_range keys = ur_shared_keys(cell->domain, ur_step_declared_range(step, cell->address));
-  if (!ur_step_variable(step, cell->address)->has_range)
+  if (!ur_cell_variable(step->program, cell->address)->has_range)
     keys = ur_shared_keys(keys, cell->window);
   ur_u128 m = cell->modulus;
   ur_affine map = ur_affine_power(cell->map, steps, m);
@@ -146,40 +147,20 @@ static void put_number(ur_buf *out, ur_u128 number) {
   ur_buf_puts(out, ur_number_format(UR_UINT_TYPE(128), number, 10).text);
 }
 
-static void put_name(ur_buf *out, const ur_step *step, uint32_t address) {
-  const ur_variable *variable = ur_step_variable(step, address);
-  ur_buf_puts(out, variable->name);
-  uint32_t offset = address - variable->address;
-  for (const ur_type *type = variable->type; type->kind != UR_TYPE_SCALAR;) {
-    if (type->kind == UR_TYPE_ARRAY) {
-      type = type->element;
-      ur_buf_printf(out, "[%u]", offset / type->cells);
-      offset %= type->cells;
-      continue;
-    }
-    const ur_field *field = &type->fields[type->count - 1];
-    while (field->offset > offset)
-      field--;
-    ur_buf_printf(out, ".%s", field->name);
-    offset -= field->offset;
-    type = field->type;
-  }
-}
-
 static void describe_cell(ur_buf *out, const ur_step *step, const ur_affine_cell *cell) {
   if (ur_is_power_of_two(cell->modulus))
     ur_buf_printf(out, "2^%u", ur_trailing_zeros(cell->modulus));
   else
     put_number(out, cell->modulus);
   ur_buf_puts(out, ": ");
-  put_name(out, step, cell->address);
+  ur_cell_name(out, step->program, cell->address);
   ur_buf_puts(out, " = ");
   if (cell->map.multiplier > 1) {
     put_number(out, cell->map.multiplier);
     ur_buf_puts(out, " * ");
   }
   if (cell->map.multiplier) {
-    put_name(out, step, cell->address);
+    ur_cell_name(out, step->program, cell->address);
     ur_buf_puts(out, cell->map.increment ? " + " : "");
   }
   if (cell->map.increment || !cell->map.multiplier)
@@ -202,7 +183,7 @@ static void affine_describe(ur_buf *out, const void *shape) {
     if (address >= step->program->state_end)
       continue;
     ur_buf_puts(out, ", where ");
-    put_name(out, step, address);
+    ur_cell_name(out, step->program, address);
     ur_buf_printf(
         out, " is %s",
         ur_number_format(step->program->cell_types[address], step->cells[address], 10).text);

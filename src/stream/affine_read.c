@@ -1,4 +1,5 @@
 // Finds each cell's modulus, and the range in which its multiply-add holds.
+#include "lang/cells.h"
 #include "stream/affine.h"
 #include "stream/linear.h"
 
@@ -81,7 +82,7 @@ static ur_status find_range(ur_affine_cell *cell, const ur_step *step, ur_range 
   ur_status status = UR_NO;
   if (index > 0 && !whole->always_ends) // The ranges of the cells before it may be enough.
     status = try_range(cell, step, ranges, index, ranges[index], 0, diag);
-  if (status == UR_NO && ur_step_variable(step, cell->address)->has_range)
+  if (status == UR_NO && ur_cell_variable(step->program, cell->address)->has_range)
     status =
         try_range(cell, step, ranges, index, ur_step_declared_range(step, cell->address), 0, diag);
   ur_u128 moduli[UR_MAX_MODULI];

@@ -1,5 +1,7 @@
 #include "stream/plain.h"
 
+#include "lang/cells.h"
+
 enum { POLL_EVERY = 1 << 12, MAX_STATE_CELLS = 1 << 24 };
 
 ur_status ur_states_fill(ur_states *out, const ur_program *program, const ur_value *cells,
@@ -221,7 +223,8 @@ static ur_status search_states(ur_states *out, state_space *space, ur_u128 steps
 ur_status ur_plain_rewind(ur_states *out, const ur_step *step, ur_machine *machine, ur_u128 steps,
                           ur_diag *diag) {
   if (step->moving.count > step->moving_state) {
-    const ur_variable *global = ur_step_variable(step, step->moving.items[step->moving_state]);
+    const ur_variable *global =
+        ur_cell_variable(step->program, step->moving.items[step->moving_state]);
     ur_diag_set(diag, global->span,
                 "cannot step back: the step may depend on '%s', whose earlier values are unknown",
                 global->name);

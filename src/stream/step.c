@@ -1,33 +1,20 @@
 #include "stream/step.h"
 
+#include "lang/cells.h"
 #include "term/trace.h"
 
 enum { MAX_TRACED_CELLS = 1 << 12, MAX_TERMS = 1 << 14 };
 
-const ur_variable *ur_step_variable(const ur_step *step, uint32_t address) {
-  const ur_program *program = step->program;
-  uint32_t low = 0;
-  uint32_t high = program->variable_count;
-  while (high - low > 1) {
-    uint32_t middle = low + (high - low) / 2;
-    if (program->variables[middle]->address <= address)
-      low = middle;
-    else
-      high = middle;
-  }
-  return program->variables[low];
-}
-
 ur_range ur_step_possible_range(const ur_step *step, uint32_t address) {
   ur_scalar type = step->program->cell_types[address];
-  unsigned bits = ur_step_variable(step, address)->kept_bits;
+  unsigned bits = ur_cell_variable(step->program, address)->kept_bits;
   if (!bits || bits >= type.bits)
     return ur_full_range(type);
   return (ur_range){ur_key(type, 0), ur_key(type, ur_mask(bits))};
 }
 
 ur_range ur_step_declared_range(const ur_step *step, uint32_t address) {
-  const ur_variable *variable = ur_step_variable(step, address);
+  const ur_variable *variable = ur_cell_variable(step->program, address);
   return variable->has_range ? variable->range : ur_step_possible_range(step, address);
 }
 
@@ -166,5 +153,15 @@ bool ur_step_has_settings(const ur_step *step, const ur_value *cells) {
   for (size_t i = 0; i < step->settings.count; i++)
     if (cells[step->settings.items[i]] != step->cells[step->settings.items[i]])
       return false;
+  return true;
+}
+
+bool ur_step_is_declared(const ur_step *step, const ur_value *cells) {
+  for (size_t i = 0; i < step->moving_state; i++) {
+    uint32_t address = step->moving.items[i];
+    if (!ur_range_has(ur_step_declared_range(step, address),
+                      ur_key(step->program->cell_types[address], cells[address])))
+      return false;
+  }
   return true;
 }

@@ -25,11 +25,11 @@ void ur_step_release(ur_step *step);
 
 bool ur_step_has_settings(const ur_step *step, const ur_value *cells);
 
-// The state variable, param or global that holds a cell.
-const ur_variable *ur_step_variable(const ur_step *step, uint32_t address);
 // The keys that a cell can ever hold, and those that it may start with.
 ur_range ur_step_possible_range(const ur_step *step, uint32_t address);
 ur_range ur_step_declared_range(const ur_step *step, uint32_t address);
+// Whether each moving cell of the state lies in the second.
+bool ur_step_is_declared(const ur_step *step, const ur_value *cells);
 
 typedef struct {
   ur_graph graph;

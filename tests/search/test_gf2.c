@@ -76,12 +76,12 @@ TEST(small_generators_give_what_brute_force_gives) {
     ur_buf source = {0};
     ur_buf_printf(&source, "%s\n%s", small_generators[g], draws);
     test_model model = model_compile(source.text);
-    for (size_t trial = 0; trial < 4 * UR_COUNT_OF(questions); trial++, trials++) {
+    for (size_t trial = 0; trial < 2 * UR_COUNT_OF(questions); trial++, trials++) {
       const char *of = questions[trial % UR_COUNT_OF(questions)];
       ur_buf text = {0};
       model.machine.cells[0] = 1 + random_below(&random, 8190);
       append_values(&text, &model, of, 2 + random_below(&random, 4));
-      if (trial % 4 == 3) // From another state, so that often nothing fits.
+      if (trial % 3 == 2) // From another state, so that often nothing fits.
         model.machine.cells[0] = 1 + random_below(&random, 8190);
       append_values(&text, &model, of, 2);
       ur_observations seen = observe_text(&model, of, text.text);

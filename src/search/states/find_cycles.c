@@ -1,4 +1,5 @@
 // Chooses between algebra and a census.
+#include "lang/cells.h"
 #include "search/states/census.h"
 #include "search/states/full_period.h"
 #include "search/states/states.h"
@@ -91,7 +92,8 @@ ur_status ur_find_cycles(ur_cycle_answer *out, const ur_cycle_question *question
   mpz_init(out->period);
   const ur_step *step = ur_stream_step(question->stream);
   if (step->moving.count > step->moving_state) {
-    const ur_variable *global = ur_step_variable(step, step->moving.items[step->moving_state]);
+    const ur_variable *global =
+        ur_cell_variable(step->program, step->moving.items[step->moving_state]);
     ur_diag_set(diag, global->span,
                 "cannot find the cycles: the step may carry '%s' along, which is not state",
                 global->name);

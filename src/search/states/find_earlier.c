@@ -140,16 +140,6 @@ static int compare_states(const void *left, const void *right, void *context) {
   return 0;
 }
 
-static bool is_declared(const ur_step *step, const ur_value *cells) {
-  for (size_t i = 0; i < step->moving_state; i++) {
-    uint32_t address = step->moving.items[i];
-    if (!ur_range_has(ur_step_declared_range(step, address),
-                      ur_key(step->program->cell_types[address], cells[address])))
-      return false;
-  }
-  return true;
-}
-
 static ur_status list_targets(ur_states *out, const retreat *r, const ur_machine *machine,
                               ur_diag *diag) {
   size_t size = machine->program->state_end;
@@ -158,7 +148,7 @@ static ur_status list_targets(ur_states *out, const retreat *r, const ur_machine
   for (size_t i = 0; i < r->targets.count; i++) {
     ur_value *state = out->cells + out->count * size;
     ur_rank_put(state, &r->leaper.ranks, r->targets.items[i]);
-    out->count += is_declared(r->leaper.ranks.step, state);
+    out->count += ur_step_is_declared(r->leaper.ranks.step, state);
   }
   qsort_r(out->cells, out->count, size * sizeof(ur_value), compare_states,
           (void *)machine->program);

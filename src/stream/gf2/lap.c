@@ -1,4 +1,5 @@
 // Moves along a lap: by single steps to place 0, by whole laps, and by single steps again.
+#include "lang/cells.h"
 #include "stream/gf2/recurrence.h"
 
 size_t ur_lap_place_of(const ur_lap *lap, const ur_value *cells) {
@@ -137,11 +138,11 @@ static void describe(ur_buf *out, const void *shape) {
   ur_buf_printf(out, "%s over GF(2) in %zu bits", lap->has_offset ? "affine" : "linear", lap->bits);
   if (lap->position_count)
     ur_buf_printf(out, ", as %s goes a lap of %zu steps",
-                  ur_step_variable(lap->step, lap->positions[0])->name, lap->places.count);
+                  ur_cell_variable(lap->step->program, lap->positions[0])->name, lap->places.count);
   for (size_t i = 0; i < lap->counter_count; i++)
     if (lap->counters[i].address < lap->step->program->state_end)
       ur_buf_printf(out, ", beside the counter %s",
-                    ur_step_variable(lap->step, lap->counters[i].address)->name);
+                    ur_cell_variable(lap->step->program, lap->counters[i].address)->name);
 }
 
 const ur_structure ur_gf2_structure = {

@@ -64,20 +64,11 @@ static ur_status eliminate(rewinding *it, ur_u128 steps, ur_diag *diag) {
   return UR_OK;
 }
 
-static bool is_declared(const ur_step *step, const ur_value *cells) {
-  for (size_t i = 0; i < step->moving_state; i++) {
-    uint32_t address = step->moving.items[i];
-    if (!ur_range_has(ur_step_declared_range(step, address),
-                      ur_key(step->program->cell_types[address], cells[address])))
-      return false;
-  }
-  return true;
-}
-
 static ur_status give_cells(ur_states *out, const rewinding *it, ur_diag *diag) {
   const ur_step *step = it->lap->step;
-  return is_declared(step, it->cells) ? ur_states_fill(out, step->program, it->cells, 1, diag)
-                                      : UR_OK;
+  return ur_step_is_declared(step, it->cells)
+             ? ur_states_fill(out, step->program, it->cells, 1, diag)
+             : UR_OK;
 }
 
 static int compare_states(const void *a, const void *b, void *context) {
@@ -104,7 +95,7 @@ static ur_status give_all(ur_states *out, rewinding *it, ur_value *words, ur_dia
     if (i)
       ur_values_xor(words, it->kernel.items + ur_trailing_zeros(i) * count, count);
     put_words(out->cells + out->count * size, it->lap, words);
-    out->count += is_declared(step, out->cells + out->count * size);
+    out->count += ur_step_is_declared(step, out->cells + out->count * size);
   }
   qsort_r(out->cells, out->count, size * sizeof *out->cells, compare_states, it);
   return UR_OK;
