@@ -57,8 +57,9 @@ typedef struct {
   uint64_t squares; // In it, whose value is not 0.
 } ur_window;
 
-// The densest windows of this size, densest first, each overlapping none before it. On entry *count
-// is the most to give. Memory grows with the area's width and the window's height alone.
+// The densest windows of this size, densest first, each overlapping none before it. Ties go to the
+// least y, then x. On entry *count is the most to give. Memory grows with the area's width and the
+// window's height alone.
 ur_status ur_grid_densest(ur_window *out, size_t *count, const ur_map_question *question,
                           uint32_t width, uint32_t height, ur_diag *diag);
 

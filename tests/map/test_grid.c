@@ -117,12 +117,85 @@ static void coordinates_widen_to_hold_the_area(void **state) {
   assert_agrees(&m);
 }
 
+// Counts every window from a table of sums, and passes over those that touch a taken square.
+static bool take_densest(ur_window *best, bool *is_taken, const uint32_t *sums, ur_area area) {
+  uint32_t width = best->area.width, height = best->area.height, line = area.width + 1;
+  size_t found = SIZE_MAX;
+  for (size_t y = 0; y + height <= area.height; y++)
+    for (size_t x = 0; x + width <= area.width; x++) {
+      const uint32_t *top = sums + y * line + x, *bottom = top + (size_t)height * line;
+      const bool *upper = is_taken + y * area.width + x;
+      const bool *lower = upper + (size_t)(height - 1) * area.width;
+      uint32_t squares = bottom[width] - bottom[0] - top[width] + top[0];
+      if ((found != SIZE_MAX && squares <= best->squares) || upper[0] || upper[width - 1] ||
+          lower[0] || lower[width - 1])
+        continue;
+      found = y * area.width + x;
+      *best = (ur_window){{area.x + (int64_t)x, area.y + (int64_t)y, width, height}, squares};
+    }
+  for (size_t y = 0; found != SIZE_MAX && y < height; y++)
+    memset(is_taken + found + y * area.width, true, width);
+  return found != SIZE_MAX;
+}
+
+static void assert_densest(const mapping *m, const uint64_t *values, uint32_t width,
+                           uint32_t height) {
+  ur_area area = m->question.area;
+  size_t line = area.width + 1, count = 5, expected = 0;
+  uint32_t *sums = calloc(line * (area.height + 1), sizeof *sums);
+  bool *is_taken = calloc(size_of(area), 1);
+  for (size_t i = 0; i < size_of(area); i++) {
+    size_t at = (i / area.width + 1) * line + i % area.width + 1;
+    sums[at] = (values[i] != 0) + sums[at - 1] + sums[at - line] - sums[at - line - 1];
+  }
+  ur_window found[5], best = {.area = {0, 0, width, height}};
+  assert_int_equal(ur_grid_densest(found, &count, &m->question, width, height, NULL), UR_OK);
+  for (; expected < 5 && take_densest(&best, is_taken, sums, area); expected++)
+    assert_memory_equal(&found[expected], &best, sizeof best);
+  assert_int_equal(count, expected);
+  free(sums);
+  free(is_taken);
+}
+
+static void densest_windows_agree_with_brute_force(void **state) {
+  (void)state;
+  static const char *const texts[] = {"slime(x, y)", "true", "x * x + y * y < 400", "x * y % 3",
+                                      "y > x"};
+  static const uint32_t sizes[][2] = {{1, 1}, {3, 4}, {17, 1}, {2, 30}, {25, 20}, {77, 61}};
+  for (size_t i = 0; i < 5; i++) {
+    mapping m;
+    begin(&m, model_load("minecraft"), texts[i], (ur_area){-40, -25, 77, 61});
+    uint64_t *values = interpret(&m);
+    for (size_t j = 0; j < 6; j++) {
+      m.question.threads = 1 + (i + j) % 3;
+      assert_densest(&m, values, sizes[j][0], sizes[j][1]);
+    }
+    free(values);
+    model_free(&m.model);
+  }
+}
+
+static void densest_windows_of_a_large_grid_agree(void **state) {
+  (void)state;
+  mapping m;
+  begin(&m, model_load("minecraft"), "slime(x, y)", (ur_area){-700, -150, 1531, 301});
+  uint64_t *values = interpret(&m);
+  assert_densest(&m, values, 15, 7);
+  m.question.threads = 1;
+  assert_densest(&m, values, 200, 100);
+  free(values);
+  model_free(&m.model);
+}
+
 static void assert_stops(mapping *m, ur_status status, const char *place) {
   ur_grid grid;
   ur_diag diag;
   assert_int_equal(ur_grid_fill(&grid, &m->question, &diag), status);
   assert_non_null(strstr(diag.message, place));
   assert_int_equal(ur_grid_count(&grid, &m->question, &diag), status);
+  assert_non_null(strstr(diag.message, place));
+  ur_window window;
+  assert_int_equal(ur_grid_densest(&window, &(size_t){1}, &m->question, 3, 2, &diag), status);
   assert_non_null(strstr(diag.message, place));
   model_free(&m->model);
 }
@@ -149,6 +222,10 @@ static void what_is_too_large_is_refused(void **state) {
   begin(&m, model_load("minecraft"), "slime(x, y)", (ur_area){0, 0, 4097, 4096});
   assert_int_equal(ur_grid_fill(&grid, &m.question, &diag), UR_ERR_INPUT);
   assert_non_null(strstr(diag.message, "too many"));
+  ur_window window;
+  assert_int_equal(ur_grid_densest(&window, &(size_t){1}, &m.question, 1, 4097, &diag),
+                   UR_ERR_INPUT);
+  assert_non_null(strstr(diag.message, "does not fit"));
   m.question.area.width = m.question.area.height = 2000000000;
   assert_int_equal(ur_grid_count(&grid, &m.question, &diag), UR_ERR_LIMIT);
   assert_non_null(strstr(diag.hint, "--force"));
@@ -161,6 +238,8 @@ int main(void) {
       cmocka_unit_test(large_grids_agree_with_the_interpreter),
       cmocka_unit_test(squares_start_from_the_machine_as_it_stands),
       cmocka_unit_test(coordinates_widen_to_hold_the_area),
+      cmocka_unit_test(densest_windows_agree_with_brute_force),
+      cmocka_unit_test(densest_windows_of_a_large_grid_agree),
       cmocka_unit_test(the_first_square_that_stops_is_named),
       cmocka_unit_test(what_is_too_large_is_refused),
   };
