@@ -55,7 +55,7 @@ typedef struct {
   bool known;      // False with too few marks, and then the rest is 0.
   bool found;      // Only if so are they more than noise.
   double degrees;  // Along the lines, 0 to 180 anticlockwise from a row, as drawn.
-  double period;   // From one line to the next, in squares.
+  double period;   // From one line to the next, in squares; 0 where they are irregular.
   double strength; // From 0 to 1, where every mark is on a line.
   double chance;   // At most this share of random grids have as much, in any direction.
 } ur_stripes;
