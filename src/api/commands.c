@@ -178,6 +178,34 @@ static const char *const check_examples[] = {
   NULL,
 };
 
+static const ur_option map_options[] = {
+  MODEL_OPERAND,
+  {"expr", "EXPR", "the value of the square at x, y", UR_OPERAND | UR_REQUIRED},
+  {"x", "A..B", "the columns, from left to right", UR_REQUIRED},
+  {"y", "A..B", "the rows, from top to bottom", UR_REQUIRED},
+  {"o", "OUT", "write a picture (.png, .svg) or a spreadsheet (.csv), in place of drawing", 0},
+  {"layer", "EXPR", "mark the squares where EXPR is not 0, on top; up to 4 times", UR_REPEATS},
+  {"count", NULL, "only count the squares of each value; takes any size", 0},
+  {"densest", "WxH", "find the windows of this size with the most squares that are not 0", 0},
+  {"vary", "NAME=A..B", "rank a map for each value of a param; once or twice", UR_REPEATS},
+  {"rank", "MEASURE", "with --vary: MEASURES", 0},
+  {"limit", "N", "list N windows (default 5) or variants (default 10; all in JSON)", 0},
+  {"drawing", NULL, "with --json: give the terminal's characters and legend, in place of values", 0},
+  START_OPTIONS,
+  {"force", NULL, "run a count that would take too long", 0},
+  {"threads", "N", "use N threads (default: every core)", 0},
+  MODEL_OPTIONS,
+  LAST_OPTIONS,
+};
+
+static const char *const map_examples[] = {
+  "map civ1 'special(x, y)' --x 0..79 --y 0..49 --set tmw=15303 --layer 'hut(x, y)'",
+  "map civ1 'special(x, y)' --x 0..31 --y 2..33 --vary x_mul=0..15 --vary y_mul=0..15 -o sheet.png",
+  "map minecraft 'slime(x, y)' --x -500..499 --y -500..499 --set world_seed=42 --count --densest 16x16",
+  "map java '(x * x + y * y) % 7' --x -20..20 --y -10..10 -o rings.csv",
+  NULL,
+};
+
 static const ur_option list_options[] = {LAST_OPTIONS};
 static const char *const list_examples[] = {"list", NULL};
 
@@ -203,6 +231,8 @@ static const ur_command commands[] = {
    odds_examples},
   {"check", "Find a model's bugs, over all params and draws", ur_answer_check, check_options,
    check_examples},
+  {"map", "Draw an expression of x and y, and say what pattern it makes", ur_answer_map, map_options,
+   map_examples},
   {"list", "List the library's models", ur_answer_list, list_options, list_examples},
   {"show", "Print a model's source", ur_answer_show, show_options, show_examples},
   {"help", "Describe the commands", answer_help, help_options, help_examples},

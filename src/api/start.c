@@ -146,6 +146,11 @@ static state_use use_of_state(const ur_machine *start, const ur_expr *expr) {
   return overwrites ? OVERWRITES_STATE : restores ? RESTORES_STATE : USES_STATE;
 }
 
+bool ur_uses_start(const ur_machine *start, const ur_expr *expr) {
+  return ur_expr_effects(expr) & (UR_READS_STATE | UR_WRITES_STATE) &&
+         use_of_state(start, expr) == USES_STATE;
+}
+
 bool ur_start_matters(const ur_session *session) {
   for (size_t i = 0; i < session->seen.entries.count; i++) {
     const ur_entry *entry = &session->seen.entries.items[i];

@@ -17,6 +17,9 @@ ur_status ur_start_check_seed(ur_session *session, ur_value seed);
 // generator themselves do not. It is a guess, fit only for a warning.
 bool ur_start_matters(const ur_session *session);
 
+// The same guess for one expression.
+bool ur_uses_start(const ur_machine *start, const ur_expr *expr);
+
 // Applies "seed" or "state" to a started session's machine. With `reads_state`, it warns of state
 // that nothing has set.
 ur_status ur_start_point(ur_session *session, bool reads_state);

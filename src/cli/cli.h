@@ -16,7 +16,7 @@ typedef struct {
   void (*answer)(const ur_node *answer); // Called after a failure too; may be NULL.
 } cli_view;
 
-extern const cli_view cli_run, cli_jump, cli_crack, cli_find, cli_odds, cli_check, cli_list,
+extern const cli_view cli_run, cli_jump, cli_crack, cli_find, cli_odds, cli_check, cli_map, cli_list,
     cli_show, cli_help;
 
 static inline const char *cli_text(const ur_node *object, const char *key) {
@@ -56,6 +56,15 @@ size_t cli_value_width(const ur_node *value);
 
 // As --state takes it: "a=1,b=2".
 void cli_print_state(const ur_node *state);
+
+// terminal.c
+
+typedef struct {
+  int columns, lines; // INT_MAX for a pipe.
+  bool has_colour, has_true_colour, has_blocks;
+} cli_terminal;
+
+cli_terminal cli_terminal_of_output(void);
 
 // crack.c
 

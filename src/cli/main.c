@@ -7,7 +7,7 @@
 enum { EXIT_ANSWERED, EXIT_NO, EXIT_BAD_INPUT, EXIT_GAVE_UP };
 
 static const cli_view *const views[] = {&cli_run,   &cli_jump, &cli_crack, &cli_find, &cli_odds,
-                                        &cli_check, &cli_list, &cli_show,  &cli_help};
+                                        &cli_check, &cli_map, &cli_list, &cli_show,  &cli_help};
 
 typedef struct {
   const ur_query *query;
@@ -86,6 +86,8 @@ static int ask(ur_query *query, const char *command, bool json, bool live) {
   printer out = {.query = query, .view = json ? NULL : find_view(command), .bar = cli_bar_new()};
   if (out.view == &cli_odds)
     ur_query_set(query, "table", NULL);
+  if (out.view == &cli_map)
+    ur_query_set(query, "drawing", NULL);
   ur_query_on_warning(query, print_warning, &out);
   ur_query_on_progress(query, proceed, &out);
   if (!live && (!out.view || out.view->result))

@@ -1,7 +1,4 @@
 // Lays out the odds in columns, dropping the least useful until they fit the terminal.
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include "odds.h"
 
 enum { GAP = 2, LEAST_BAR = 8, MOST_BAR = 24, MOST_GROUPS = 8 };
@@ -27,26 +24,6 @@ typedef struct {
   bool has_blocks;
   int owed; // Spaces that are printed only if text follows them.
 } layout;
-
-static const char *variable(const char *name) {
-  const char *value = getenv(name);
-  return value ? value : "";
-}
-
-static bool can_draw_blocks(void) {
-  const char *locale = *variable("LC_ALL")     ? variable("LC_ALL")
-                       : *variable("LC_CTYPE") ? variable("LC_CTYPE")
-                                               : variable("LANG");
-  return isatty(STDOUT_FILENO) && !*variable("NO_COLOR") && strcmp(variable("TERM"), "dumb") != 0 &&
-         (strcasestr(locale, "UTF-8") || strcasestr(locale, "utf8"));
-}
-
-// A pipe has no width, and loses no column.
-static int terminal_width(void) {
-  struct winsize size = {0};
-  bool is_known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col;
-  return is_known ? size.ws_col : 1 << 20;
-}
 
 static int greater(int a, int b) { return a > b ? a : b; }
 
@@ -160,10 +137,11 @@ static void narrow(int *widths, size_t group, bool is_aside) {
 }
 
 void cli_print_odds_table(const ur_node *table, bool is_aside) {
+  cli_terminal terminal = cli_terminal_of_output();
   layout page = {.rows = ur_node_get(table, "rows"),
                  .summaries = ur_node_get(table, "summaries"),
                  .value_width = (int)strlen("value"),
-                 .has_blocks = can_draw_blocks()};
+                 .has_blocks = terminal.has_blocks};
   size_t groups = ur_node_count(page.summaries);
   page.groups = groups < MOST_GROUPS ? groups : MOST_GROUPS;
   for (size_t group = 0; group < page.groups; group++) {
@@ -171,7 +149,7 @@ void cli_print_odds_table(const ur_node *table, bool is_aside) {
     if (page.groups > 1)
       narrow(page.widths[group], group, is_aside);
   }
-  fit(&page, terminal_width());
+  fit(&page, terminal.columns);
   print_row(&page, NULL);
   for (size_t i = 0; i < ur_node_count(page.rows) && !ferror(stdout); i++)
     print_row(&page, ur_node_at(page.rows, i));

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <strings.h>
 
 #include "api/odds/figures.h"
 #include "api/odds/report.h"
@@ -24,25 +23,6 @@ typedef struct {
   bool is_numeric; // The values can lie on an axis.
   series_data series[UR_MOST_COMPARED];
 } bars;
-
-static bool is_csv(const char *path) {
-  const char *ending = strrchr(path, '.');
-  return ending && strcasecmp(ending, ".csv") == 0;
-}
-
-ur_status ur_odds_check_file(ur_query *query) {
-  const char *path = ur_text_of(query, "o");
-  ur_picture_format format;
-  if (!path)
-    return UR_OK;
-  if (!is_csv(path) && !ur_picture_format_of(&format, path))
-    return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
-                   "-o needs a name that ends in .svg, .png or .csv, not '%s'", path);
-  if (query->on_file && !query->on_file(query->file_context, path))
-    return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE, "writing '%s' is not allowed here",
-                   path);
-  return UR_OK;
-}
 
 static bool make_room(bars *to, const ur_odds_report *report) {
   size_t room = 1;

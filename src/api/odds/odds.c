@@ -5,6 +5,7 @@
 
 #include "api/assign.h"
 #include "api/odds/report.h"
+#include "api/out_file.h"
 #include "api/searching.h"
 #include "api/start.h"
 #include "api/unknowns.h"
@@ -37,7 +38,7 @@ static ur_status check_options(ur_query *query) {
   UR_TRY(ur_option_excludes(query, "both", "samples"));
   UR_TRY(ur_option_excludes(query, "both", "unknown"));
   UR_TRY(check_start_point(query));
-  return ur_odds_check_file(query);
+  return ur_check_out_file(query);
 }
 
 static ur_status read_given(ur_odds_report *report) {

@@ -78,9 +78,6 @@ ur_status ur_odds_add_table(ur_node *answer, const ur_odds_report *report);
 
 ur_status ur_odds_render_csv(ur_buf *out, const ur_odds_report *report, size_t cases);
 
-// Checks the option "o", so that a wrong name does not cost the work.
-ur_status ur_odds_check_file(ur_query *query);
-
 // Writes the first `cases` cases there.
 ur_status ur_odds_write_file(const ur_odds_report *report, size_t cases);
 

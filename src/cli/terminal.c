@@ -1,0 +1,33 @@
+// What standard output can show.
+#include <limits.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+static const char *variable(const char *name) {
+  const char *value = getenv(name);
+  return value ? value : "";
+}
+
+static bool is_utf8(void) {
+  const char *locale = *variable("LC_ALL")     ? variable("LC_ALL")
+                       : *variable("LC_CTYPE") ? variable("LC_CTYPE")
+                                               : variable("LANG");
+  return strcasestr(locale, "UTF-8") || strcasestr(locale, "utf8");
+}
+
+cli_terminal cli_terminal_of_output(void) {
+  struct winsize size = {0};
+  bool is_known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0;
+  bool has_colour =
+      isatty(STDOUT_FILENO) && !*variable("NO_COLOR") && strcmp(variable("TERM"), "dumb") != 0;
+  const char *depth = variable("COLORTERM");
+  return (cli_terminal){
+      .columns = is_known && size.ws_col ? size.ws_col : INT_MAX,
+      .lines = is_known && size.ws_row ? size.ws_row : INT_MAX,
+      .has_colour = has_colour,
+      .has_true_colour = strcmp(depth, "truecolor") == 0 || strcmp(depth, "24bit") == 0,
+      .has_blocks = has_colour && is_utf8(),
+  };
+}
