@@ -101,6 +101,8 @@ ur_status ur_assignment_accept(ur_assignment *to, ur_part part, ur_span at) {
 }
 
 static ur_status assign(ur_assignment *to, ur_part part, ur_span text) {
+  if (ur_span_at(text, 0) == '@')
+    return ur_assign_table(to, part, ur_span_from(text, 1));
   UR_TRY(read_value(to->cells + part.address, text, part.type, to->session->diag));
   return ur_assignment_accept(to, part, text);
 }

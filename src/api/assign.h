@@ -32,11 +32,14 @@ ur_status ur_check_declared(ur_session *session, const ur_variable *variable, ur
 ur_status ur_assignment_init(ur_assignment *out, ur_session *session, ur_storage storage,
                              ur_value *cells);
 
-// Reads "a=1,b=[2,3],c={x=4,y=5},d[1]=6". The only state variable needs no name.
+// Reads "a=1,b=[2,3],c={x=4,y=5},d[1]=6,e=@e.csv". The only state variable needs no name.
 ur_status ur_assign_text(ur_assignment *to, ur_span text);
 
 // Reads a state as JSON prints it, or takes the state at which a whole answer left off.
 ur_status ur_assign_json(ur_assignment *to, const ur_source *source);
+
+// Sets an array from the CSV file at `path`. A file with axes sets just the elements they name.
+ur_status ur_assign_table(ur_assignment *to, ur_part part, ur_span path);
 
 // Reads the option `name`: text, JSON, or "@" and a JSON file.
 ur_status ur_assign_state(ur_assignment *to, const char *name);

@@ -134,9 +134,13 @@ static const ur_expr *resolve(ur_compiler *c, ur_query query, const ur_call *cal
 const ur_expr *ur_parse_call(ur_compiler *c, const ur_token *start, ur_query query) {
   ur_call call = {.name = query.name->text, .name_span = query.span};
   // The arguments of something like printf would fail first, and less clearly.
-  if (!ur_find(c,
-               (ur_query){.space = UR_SPACE_FUNCTION, .name = query.name, .inside = query.inside}))
+  if (!ur_find(
+          c, (ur_query){.space = UR_SPACE_FUNCTION, .name = query.name, .inside = query.inside})) {
     ur_refuse_left_out(c, call.name, query.span);
+    const ur_expr *origin = ur_parse_table_origin(c, start);
+    if (origin)
+      return origin;
+  }
   ur_expect(c, "(");
   for (bool more = !ur_sees(c, ")"); more; more = ur_accept(c, ",")) {
     if (call.count == UR_MAX_ARGUMENTS)

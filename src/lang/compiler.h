@@ -131,6 +131,7 @@ struct ur_compiler {
   ur_table names, symbols;
   ur_module *modules[UR_MAX_MODULES]; // The root comes first.
   unsigned module_count;
+  UR_LIST(const ur_source *) tables; // The files that `table` has read.
   UR_LIST(ur_variable_info *) variables;
   size_t placed; // How many of them have addresses.
   uint32_t cell_count;

@@ -151,7 +151,7 @@ static const ur_type *characters(reader *r, const ur_type *type, uint32_t offset
   return type->count ? type : ur_array_type(c, type->element, count, text->span);
 }
 
-// value = braced | creation | string | assignment | items
+// value = braced | creation | table | string | assignment | items
 static const ur_type *fill(reader *r, const ur_type *type, uint32_t offset, bool is_member) {
   ur_compiler *c = r->c;
   const ur_token *start = r->pending ? c->end : ur_peek(c);
@@ -162,6 +162,8 @@ static const ur_type *fill(reader *r, const ur_type *type, uint32_t offset, bool
     ur_leave(c);
     return type;
   }
+  if (ur_is_array(type) && !is_member && ur_starts_table(start))
+    return ur_parse_table(c, &r->result, type);
   if (ur_is_array(type) && start->kind == UR_TOKEN_STRING && ur_is_scalar(type->element))
     return characters(r, type, offset);
   if (is_member && ur_is_array(type) && type->count)

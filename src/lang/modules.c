@@ -67,7 +67,7 @@ void ur_load_root(ur_compiler *c, const char *model) {
     c->status = ur_library_find(&source, model, UR_NOWHERE, c->diag);
 }
 
-static const char *resolve_path(ur_compiler *c, const ur_token *quoted) {
+const char *ur_resolve_path(ur_compiler *c, const ur_token *quoted) {
   const char *from = c->at.module->path;
   const char *slash = strrchr(from, '/');
   const char *path = quoted->name->text + 1;
@@ -75,13 +75,10 @@ static const char *resolve_path(ur_compiler *c, const ur_token *quoted) {
   return normalise(c, ur_format(c, "%.*s%.*s", folder, from, (int)quoted->name->length - 2, path));
 }
 
-static void find_source(ur_compiler *c, ur_module *module, ur_span at) {
-  if (module->is_library) {
-    c->status = ur_library_find(&module->source, module->path, at, c->diag);
-    return;
-  }
+const ur_source *ur_read_source(ur_compiler *c, const char *path, ur_span at) {
+  const ur_source *source = NULL;
   ur_diag cause = {0};
-  c->status = ur_text_read(&module->source, &c->arena, c->host, module->path, &cause);
+  c->status = ur_text_read(&source, &c->arena, c->host, path, &cause);
   if (ur_failed(c) && c->diag) {
     *c->diag = cause;
     if (!cause.line) {
@@ -89,6 +86,14 @@ static void find_source(ur_compiler *c, ur_module *module, ur_span at) {
       ur_diag_hint(c->diag, "%s", cause.hint);
     }
   }
+  return source;
+}
+
+static void find_source(ur_compiler *c, ur_module *module, ur_span at) {
+  if (module->is_library)
+    c->status = ur_library_find(&module->source, module->path, at, c->diag);
+  else
+    module->source = ur_read_source(c, module->path, at);
 }
 
 static ur_module *instantiate(ur_compiler *c, ur_module wanted, ur_span at) {
@@ -113,7 +118,7 @@ void ur_parse_use(ur_compiler *c) {
   ur_next(c);
   const ur_token *what = ur_next(c);
   ur_module wanted = {.instance = user->instance, .is_library = what->kind == UR_TOKEN_WORD};
-  wanted.path = wanted.is_library ? what->name->text : resolve_path(c, what);
+  wanted.path = wanted.is_library ? what->name->text : ur_resolve_path(c, what);
   if (ur_sees(c, ".") || ur_sees(c, "/"))
     ur_refuse(c, what->span, "write `use \"my.roll\";`", "a path goes in double quotes");
   const ur_token *alias = ur_accept(c, "as") ? ur_expect_name(c) : NULL;

@@ -123,6 +123,15 @@ void ur_parse_file(ur_compiler *c);
 void ur_load_root(ur_compiler *c, const char *model);
 void ur_compile_root(ur_compiler *c, const ur_source *source);
 void ur_parse_use(ur_compiler *c);
+const char *ur_resolve_path(ur_compiler *c, const ur_token *quoted); // From the current file.
+const ur_source *ur_read_source(ur_compiler *c, const char *path, ur_span at);
+
+// tables.c
+bool ur_starts_table(const ur_token *token);
+// Adds the entries of `table("FILE")`, and gives `type` with its open lengths filled in.
+const ur_type *ur_parse_table(ur_compiler *c, ur_initialiser *out, const ur_type *type);
+// At the opening parenthesis of a call. NULL unless it is of `table_x`, `table_y` or `table`.
+const ur_expr *ur_parse_table_origin(ur_compiler *c, const ur_token *name);
 
 // effects.c: these refuse recursion, trees that are too deep, and writes to what is read-only.
 void ur_analyse_functions(ur_compiler *c);

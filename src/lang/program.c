@@ -167,6 +167,7 @@ void ur_program_free(ur_program *program) {
   ur_compiler *c = program->compiler;
   for (unsigned i = 0; i < c->module_count; i++)
     UR_LIST_FREE(&c->modules[i]->tokens);
+  UR_LIST_FREE(&c->tables);
   UR_LIST_FREE(&c->variables);
   UR_LIST_FREE(&c->initial);
   UR_LIST_FREE(&c->cell_types);
@@ -215,7 +216,10 @@ ur_status ur_program_add_input(uint32_t *address, ur_program *program, const cha
 
 const ur_source *ur_program_source(const ur_program *program, uint32_t index) {
   const ur_compiler *c = program->compiler;
-  return index < c->module_count ? c->modules[index]->source : NULL;
+  if (index < c->module_count)
+    return c->modules[index]->source;
+  index -= c->module_count;
+  return index < c->tables.count ? c->tables.items[index] : NULL;
 }
 
 bool ur_program_is_c(const ur_program *program, ur_span at) {

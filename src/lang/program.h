@@ -49,7 +49,7 @@ ur_status ur_program_expression(const ur_expr **out, ur_program *program, ur_spa
 ur_status ur_program_add_input(uint32_t *address, ur_program *program, const char *name,
                                unsigned bits, ur_diag *diag);
 
-// The text of the root file, and then of each that it brings in. NULL past the last.
+// The text of the root file, of each that it brings in, and of each table. NULL past the last.
 const ur_source *ur_program_source(const ur_program *program, uint32_t index);
 
 // Whether the text at `at` is C, which leaves the order of operands open; Java and C# do not.
