@@ -188,7 +188,7 @@ static const ur_option map_options[] = {
   {"count", NULL, "only count the squares of each value; takes any size", 0},
   {"densest", "WxH", "find the windows of this size with the most squares that are not 0", 0},
   {"vary", "NAME=A..B", "rank a map for each value of a param; once or twice", UR_REPEATS},
-  {"rank", "MEASURE", "with --vary: MEASURES", 0},
+  {"rank", "MEASURE", "with --vary: density (default), evenness, clumping, spacing, closest, hole, stripes, repeat or empty", 0},
   {"limit", "N", "list N windows (default 5) or variants (default 10; all in JSON)", 0},
   {"drawing", NULL, "with --json: give the terminal's characters and legend, in place of values", 0},
   START_OPTIONS,

@@ -50,6 +50,18 @@ static ur_status read_windows(survey *map) {
   return map->windows ? UR_OK : ur_fail_memory(diag);
 }
 
+static ur_status add_windows(survey *map) {
+  UR_TRY(ur_grid_densest(map->windows, &map->window_count, &map->request->question,
+                         map->window_width, map->window_height, &map->query->diag));
+  ur_node *list = ur_add_node(map->query->answer, "densest", UR_NODE_LIST);
+  for (size_t i = 0; i < map->window_count; i++) {
+    ur_node *window = ur_add_node(list, NULL, UR_NODE_OBJECT);
+    ur_add_area(window, map->windows[i].area);
+    ur_add_count(window, "count", map->windows[i].squares);
+  }
+  return UR_OK;
+}
+
 static void add_grids(const survey *map) {
   ur_add_grid_counts(map->query->answer, &map->grid);
   if (!map->request->layer_count)
@@ -90,8 +102,11 @@ static ur_status show(const survey *map) {
                             .window_count = map->window_count};
   if (!picture.subtitle)
     return ur_fail_memory(&query->diag);
+  ur_pattern pattern;
+  UR_TRY(ur_pattern_analyse(&pattern, &map->grid, &query->diag));
   if (request->path)
     UR_TRY(ur_map_write_file(request, &picture));
+  UR_TRY(ur_add_pattern(query->answer, &pattern, &query->diag));
   if (ur_has(query, "drawing"))
     return ur_add_drawing(query, &picture, !request->path);
   add_grids(map);
@@ -115,6 +130,8 @@ static ur_status answer_survey(survey *map) {
   bool holds = !ur_has(query, "count") && ur_squares_in(question->area) <= UR_MOST_HELD_SQUARES;
   if (!holds && !ur_has(query, "count"))
     warn_of_size(map);
+  if (map->windows)
+    UR_TRY(add_windows(map));
   UR_TRY((holds ? ur_grid_fill : ur_grid_count)(&map->grid, question, &query->diag));
   UR_TRY(ur_overlay_make(&map->overlay, map->request, holds));
   ur_add_bool(query->answer, "only_counted", !holds);
@@ -130,8 +147,8 @@ static ur_status answer(ur_session *session) {
   UR_TRY(ur_map_request_read(&request, session));
   ur_add_string(query->answer, "expr", ur_text_of(query, "expr"));
   ur_add_area(ur_add_node(query->answer, "area", UR_NODE_OBJECT), request.question.area);
-  if (ur_has(query, "vary") || ur_has(query, "densest"))
-    return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE, "--vary and --densest are not ready");
+  if (ur_has(query, "vary"))
+    return ur_answer_variants(&request);
   survey map = {.request = &request, .query = query};
   ur_status status = answer_survey(&map);
   ur_grid_release(&map.grid);
