@@ -133,7 +133,7 @@ static ur_status check(ur_session *session) {
   UR_TRY(read_seconds(&question.seconds, session->query));
   UR_TRY(read_subjects(&question, session));
   UR_TRY(ur_session_start(session));
-  question.is_fixed = session->is_set;
+  question.is_fixed = session->is_given;
   ur_check_result result = {0};
   ur_status status = ur_check_run(&result, &question, session->diag);
   if (status == UR_OK)

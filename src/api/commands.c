@@ -13,8 +13,12 @@
   {"seed", "N", "start from the state that seed(N) gives", 0}, \
   {"state", "STATE", "start from V, from a=1,b=2 or from @file.json", 0}
 
+#define READ_OPTION \
+  {"read", "FILE", "take the params marked `at` from a game's file; may be repeated", UR_REPEATS}
+
 #define MODEL_OPTIONS \
   {"set", "NAME=V", "give a param, or an element NAME[I], a value; may be repeated", UR_REPEATS}, \
+  READ_OPTION, \
   {"step", "EXPR", "what one step is, in place of the model's step()", 0}, \
   {"budget", "N", "loop turns and calls allowed in one evaluation (default 10000000)", 0}, \
   {"radix", "R", "print states in base 2, 8, 10 or 16", 0}
@@ -164,6 +168,7 @@ static const ur_option check_options[] = {
   MODEL_OPERAND,
   {"expr", "EXPR", "what to check (default: each function of the file that takes no arguments)", UR_OPERAND},
   {"set", "NAME=V", "fix a param, or an element NAME[I], at one value; may be repeated", UR_REPEATS},
+  READ_OPTION,
   {"timeout", "SECONDS", "give up on any one question after this long (default 10)", 0},
   {"budget", "N", "loop turns and calls allowed in one evaluation (default 10000000)", 0},
   {"sarif", NULL, "print the findings as a SARIF 2.1.0 log, for CI", 0},
@@ -206,6 +211,23 @@ static const char *const map_examples[] = {
   NULL,
 };
 
+static const ur_option patch_options[] = {
+  MODEL_OPERAND,
+  {"file", "FILE", "the game's file, which is never changed", UR_OPERAND | UR_REQUIRED},
+  {"o", "OUT", "where to write the patched copy, or a patch if it ends in .ips", UR_REQUIRED},
+  {"set", "NAME=V", "the new value of a param, or of an element NAME[I]; may be repeated", UR_REPEATS},
+  {"read", "FILE", "take params from a game's file; name FILE itself to patch a save", UR_REPEATS},
+  {"force", NULL, "patch a file that does not hold the params' defaults", 0},
+  LAST_OPTIONS,
+};
+
+static const char *const patch_examples[] = {
+  "patch civ1 CIV.EXE --set x_mul=7 --set y_mul=5 -o NEW.EXE",
+  "patch civ1 CIV.EXE --set x_mul=7 -o specials.ips",
+  "patch civ1 CIVIL0.SVE --read CIVIL0.SVE --set tmw=1234 -o CIVIL1.SVE",
+  NULL,
+};
+
 static const ur_option list_options[] = {LAST_OPTIONS};
 static const char *const list_examples[] = {"list", NULL};
 
@@ -233,6 +255,8 @@ static const ur_command commands[] = {
    check_examples},
   {"map", "Draw an expression of x and y, and say what pattern it makes", ur_answer_map, map_options,
    map_examples},
+  {"patch", "Write params into a copy of the game's file", ur_answer_patch, patch_options,
+   patch_examples},
   {"list", "List the library's models", ur_answer_list, list_options, list_examples},
   {"show", "Print a model's source", ur_answer_show, show_options, show_examples},
   {"help", "Describe the commands", answer_help, help_options, help_examples},

@@ -1,6 +1,7 @@
 #include "api/session.h"
 
 #include "api/assign.h"
+#include "api/read_params.h"
 #include "base/text.h"
 
 static ur_status read_radix(ur_session *session) {
@@ -74,7 +75,7 @@ static ur_status set_params(ur_session *session) {
     UR_TRY(ur_setting_span(&text, query, setting));
     UR_TRY(ur_assign_text(&params, text));
   }
-  return UR_OK;
+  return ur_read_params(session);
 }
 
 ur_status ur_session_start(ur_session *session) {

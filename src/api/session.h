@@ -16,6 +16,7 @@ typedef struct {
   ur_observations seen;
   ur_machine machine;
   const bool *is_set;    // By address: the cells of params that "set" gave.
+  const bool *is_given;  // The same for "set" or "read".
   ur_value *spare_cells; // Room for a copy of the state and the params.
   ur_stream *stream;     // NULL until ur_session_stream.
 } ur_session;

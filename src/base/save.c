@@ -41,14 +41,14 @@ static int create_beside(int *file, char name[PATH_MAX], const char *path) {
   }
 }
 
-static int replace(const char *path, const struct stat *old, const void *bytes, size_t length) {
+static int replace(const char *path, const struct stat *like, const void *bytes, size_t length) {
   char name[PATH_MAX];
   int file = -1;
   int error = create_beside(&file, name, path);
   if (error)
     return error;
-  if (old) // Some file systems have no permissions to keep.
-    (void)fchmod(file, old->st_mode & 0777);
+  if (like) // Some file systems have no permissions to keep.
+    (void)fchmod(file, like->st_mode & 0777);
   error = write_and_close(file, bytes, length);
   if (!error && rename(name, path) != 0)
     error = errno;
@@ -57,10 +57,11 @@ static int replace(const char *path, const struct stat *old, const void *bytes, 
   return error;
 }
 
-static int save(const char *path, const void *bytes, size_t length) {
+// `like` has the permissions to give, or is NULL.
+static int save(const char *path, const struct stat *like, const void *bytes, size_t length) {
   struct stat old;
   if (stat(path, &old) != 0)
-    return errno == ENOENT ? replace(path, NULL, bytes, length) : errno;
+    return errno == ENOENT ? replace(path, like, bytes, length) : errno;
   if (!S_ISREG(old.st_mode)) {
     int file = open(path, O_WRONLY | O_CLOEXEC);
     return file < 0 ? errno : write_and_close(file, bytes, length);
@@ -68,13 +69,26 @@ static int save(const char *path, const void *bytes, size_t length) {
   char target[PATH_MAX];
   if (access(path, W_OK) != 0 || !realpath(path, target))
     return errno;
-  return replace(target, &old, bytes, length);
+  return replace(target, like ? like : &old, bytes, length);
 }
 
-ur_status ur_file_save(const char *path, const void *bytes, size_t length, ur_diag *diag) {
-  int error = save(path, bytes, length);
+ur_status ur_file_save_like(const char *path, const char *original, const void *bytes,
+                            size_t length, ur_diag *diag) {
+  struct stat like;
+  bool is_plain = original && stat(original, &like) == 0 && S_ISREG(like.st_mode);
+  int error = save(path, is_plain ? &like : NULL, bytes, length);
   if (!error)
     return UR_OK;
   return UR_FAIL(diag, UR_ERR_SYSTEM, UR_NOWHERE, "cannot write %s: %s", path,
                  error == ENOENT && *path ? "its folder does not exist" : strerror(error));
+}
+
+ur_status ur_file_save(const char *path, const void *bytes, size_t length, ur_diag *diag) {
+  return ur_file_save_like(path, NULL, bytes, length, diag);
+}
+
+bool ur_same_file(const char *path, const char *other) {
+  struct stat first, second;
+  return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
 }

@@ -274,15 +274,19 @@ ur_status ur_file_read(ur_buf *out, const char *path, ur_diag *diag) {
   return status;
 }
 
+ur_status ur_host_read(ur_buf *out, const ur_host *host, const char *path, ur_diag *diag) {
+  UR_TRY(host && host->read_file ? host->read_file(host->context, path, out, diag)
+                                 : ur_file_read(out, path, diag));
+  return out->failed ? ur_fail_memory(diag) : UR_OK;
+}
+
 ur_status ur_text_read(const ur_source **out, ur_arena *arena, const ur_host *host,
                        const char *path, ur_diag *diag) {
   *out = NULL;
   ur_buf bytes = {0};
-  ur_status status = host && host->read_file ? host->read_file(host->context, path, &bytes, diag)
-                                             : ur_file_read(&bytes, path, diag);
+  ur_status status = ur_host_read(&bytes, host, path, diag);
   if (status == UR_OK)
-    status = bytes.failed ? ur_fail_memory(diag)
-                          : ur_text_decode(out, arena, path, bytes.text, bytes.length, diag);
+    status = ur_text_decode(out, arena, path, bytes.text, bytes.length, diag);
   ur_buf_free(&bytes);
   return status;
 }

@@ -20,6 +20,9 @@ ur_status ur_text_read(const ur_source **out, ur_arena *arena, const ur_host *ho
 // Appends a real file's bytes, stopping just past UR_TEXT_LIMIT. The caller checks `out->failed`.
 ur_status ur_file_read(ur_buf *out, const char *path, ur_diag *diag);
 
+// The same through the host, with `out->failed` checked.
+ur_status ur_host_read(ur_buf *out, const ur_host *host, const char *path, ur_diag *diag);
+
 // Steps over one character of a string that has not ended, or over one byte that starts none, for
 // which it gives a code past U+10FFFF.
 uint32_t ur_utf8_next(const char **text);

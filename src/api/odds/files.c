@@ -92,6 +92,8 @@ static void write_subtitle(ur_buf *out, const ur_odds_report *report, size_t cas
   for (size_t i = 0; i < cases; i++)
     is_exact &= ur_odds_is_exact(&report->cases[i].odds);
   ur_buf_printf(out, "%s", ur_text_of(query, "model"));
+  for (const ur_setting *at = NULL; (at = ur_next_setting(query, "read", at));)
+    ur_buf_printf(out, ", %s", at->value);
   for (const ur_setting *at = NULL; (at = ur_next_setting(query, "set", at));)
     ur_buf_printf(out, ", %s", at->value);
   if (report->samples)

@@ -1,0 +1,120 @@
+// The command "patch".
+#include <strings.h>
+
+#include "api/values.h"
+#include "base/save.h"
+#include "base/text.h"
+#include "patch/ips.h"
+
+static bool is_ips(const char *path) {
+  const char *ending = strrchr(path, '.');
+  return ending && strcasecmp(ending, ".ips") == 0;
+}
+
+// Where an input lies in the file system, or NULL if only in memory. The command line's standard
+// input may have been redirected from a file.
+static const char *real_path(const ur_query *query, const char *path) {
+  if (!ur_query_file(query, path))
+    return path;
+  return strcmp(path, "<stdin>") == 0 ? "/dev/stdin" : NULL;
+}
+
+static bool is_input(const ur_query *query, const char *input, const char *path) {
+  const char *real = real_path(query, input);
+  return strcmp(input, path) == 0 || (real && ur_same_file(real, path));
+}
+
+// The value of `option` that stands for the same file as `path`, or NULL.
+static const char *input_at(const ur_query *query, const char *option, const char *path) {
+  for (const ur_setting *at = NULL; (at = ur_next_setting(query, option, at));)
+    if (is_input(query, at->value, path))
+      return at->value;
+  return NULL;
+}
+
+static ur_status fail_overwriting(ur_query *query, const char *input) {
+  ur_diag_set(&query->diag, UR_NOWHERE, "-o %s would overwrite the input %s",
+              ur_text_of(query, "o"), input);
+  ur_diag_hint(&query->diag, "patch never changes what it reads; give -o a new name");
+  return UR_ERR_INPUT;
+}
+
+static ur_status check_output(ur_session *session) {
+  ur_query *query = session->query;
+  const char *path = ur_text_of(query, "o");
+  if (strcmp(path, "-") == 0)
+    return UR_FAIL(session->diag, UR_ERR_INPUT, UR_NOWHERE, "-o needs a file's name, not '-'");
+  if (query->on_file && !query->on_file(query->file_context, path))
+    return UR_FAIL(session->diag, UR_ERR_INPUT, UR_NOWHERE, "writing '%s' is not allowed here",
+                   path);
+  static const char *const inputs[] = {"file", "read", "model"};
+  for (size_t i = 0; i < UR_COUNT_OF(inputs); i++) {
+    const char *input = input_at(query, inputs[i], path);
+    if (input)
+      return fail_overwriting(query, input);
+  }
+  return UR_OK;
+}
+
+static ur_status save_copy(ur_query *query, const ur_game_file *file) {
+  if (file->is_cut)
+    return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
+                   "%s is too large to copy: the limit is %d MiB", file->path, UR_TEXT_LIMIT >> 20);
+  return ur_file_save_like(ur_text_of(query, "o"), real_path(query, file->path), file->bytes.text,
+                           file->bytes.length, &query->diag);
+}
+
+static ur_status save_ips(ur_query *query, const ur_game_file *file, const ur_changes *changes) {
+  ur_buf bytes = {0};
+  ur_status status = ur_ips_write(&bytes, changes, file, &query->diag);
+  if (status == UR_OK)
+    status = ur_file_save(ur_text_of(query, "o"), bytes.text, bytes.length, &query->diag);
+  ur_buf_free(&bytes);
+  return status;
+}
+
+static void add_changes(ur_node *answer, const ur_changes *changes) {
+  ur_node *list = ur_add_node(answer, "changes", UR_NODE_LIST);
+  for (size_t i = 0; i < changes->count; i++) {
+    const ur_change *change = &changes->items[i];
+    ur_node *node = ur_add_node(list, NULL, UR_NODE_OBJECT);
+    ur_add_string(node, "param", ur_slot_name(change->slot).text);
+    ur_add_count(node, "offset", ur_slot_offset(change->slot));
+    ur_add_count(node, "size", ur_slot_size(change->slot));
+    ur_add_value(node, "old", ur_slot_type(change->slot, change->before), &change->before, 10);
+    ur_add_value(node, "new", ur_slot_type(change->slot, change->after), &change->after, 10);
+  }
+}
+
+static ur_status patch_file(ur_session *session, ur_game_file *file, ur_changes *changes) {
+  ur_query *query = session->query;
+  const char *input = ur_text_of(query, "file"), *output = ur_text_of(query, "o");
+  UR_TRY(ur_game_file_read(file, input, &query->host, session->diag));
+  ur_patch_request request = {.program = session->program,
+                              .cells = session->machine.cells,
+                              .is_given = session->is_given,
+                              .is_set = session->is_set,
+                              .skips_defaults =
+                                  ur_has(query, "force") || input_at(query, "read", input)};
+  UR_TRY(ur_patch_apply(changes, file, &request, session->diag));
+  // The list comes first, so that an answer too large to give leaves no file behind.
+  add_changes(query->answer, changes);
+  UR_TRY(ur_tree_status(&query->tree, session->diag));
+  UR_TRY(is_ips(output) ? save_ips(query, file, changes) : save_copy(query, file));
+  ur_add_string(query->answer, "written", output);
+  ur_add_string(query->answer, "format", is_ips(output) ? "ips" : "copy");
+  return UR_OK;
+}
+
+static ur_status patch(ur_session *session) {
+  UR_TRY(check_output(session));
+  UR_TRY(ur_session_start(session));
+  ur_game_file file = {0};
+  ur_changes changes = {0};
+  ur_status status = patch_file(session, &file, &changes);
+  UR_LIST_FREE(&changes);
+  ur_buf_free(&file.bytes);
+  return status;
+}
+
+ur_status ur_answer_patch(ur_query *query) { return ur_with_session(query, patch); }
