@@ -73,12 +73,12 @@ static ur_status save_ips(ur_query *query, const ur_game_file *file, const ur_ch
   return status;
 }
 
-static void add_changes(ur_node *answer, const ur_changes *changes) {
-  ur_node *list = ur_add_node(answer, "changes", UR_NODE_LIST);
+static void add_changes(const ur_session *session, const ur_changes *changes) {
+  ur_node *list = ur_add_node(session->query->answer, "changes", UR_NODE_LIST);
   for (size_t i = 0; i < changes->count; i++) {
     const ur_change *change = &changes->items[i];
     ur_node *node = ur_add_node(list, NULL, UR_NODE_OBJECT);
-    ur_add_string(node, "param", ur_slot_name(change->slot).text);
+    ur_add_string(node, "param", ur_slot_name(session->program, change->slot).text);
     ur_add_count(node, "offset", ur_slot_offset(change->slot));
     ur_add_count(node, "size", ur_slot_size(change->slot));
     ur_add_value(node, "old", ur_slot_type(change->slot, change->before), &change->before, 10);
@@ -98,7 +98,7 @@ static ur_status patch_file(ur_session *session, ur_game_file *file, ur_changes 
                                   ur_has(query, "force") || input_at(query, "read", input)};
   UR_TRY(ur_patch_apply(changes, file, &request, session->diag));
   // The list comes first, so that an answer too large to give leaves no file behind.
-  add_changes(query->answer, changes);
+  add_changes(session, changes);
   UR_TRY(ur_tree_status(&query->tree, session->diag));
   UR_TRY(is_ips(output) ? save_ips(query, file, changes) : save_copy(query, file));
   ur_add_string(query->answer, "written", output);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "lang/cells.h"
 #include "patch/game_file.h"
 
 typedef struct {
@@ -12,15 +13,17 @@ typedef struct {
 
 static ur_status check_value(const reader *in, ur_slot slot, ur_value value) {
   const ur_variable *param = slot.param;
-  ur_scalar type = in->session->program->cell_types[param->address];
-  ur_range range = param->has_range ? param->range : ur_full_range(type);
+  const ur_program *program = in->session->program;
+  ur_scalar type = program->cell_types[param->address];
+  ur_range range = ur_cell_range(program, param->address);
   if (ur_range_has(range, ur_key(type, value)))
     return UR_OK;
   ur_diag *diag = in->session->diag;
   ur_diag_set(diag, param->span, "%s holds %s at 0x%" PRIX64 ", outside %s..%s, the range of %s",
               in->file.path, ur_slot_value(slot, value).text, ur_slot_offset(slot),
               ur_slot_value(slot, ur_from_key(type, range.low)).text,
-              ur_slot_value(slot, ur_from_key(type, range.high)).text, ur_slot_name(slot).text);
+              ur_slot_value(slot, ur_from_key(type, range.high)).text,
+              ur_slot_name(program, slot).text);
   ur_diag_hint(diag, "this may be another version of the file; --set overrides what it holds");
   return UR_ERR_INPUT;
 }
@@ -34,8 +37,8 @@ static ur_status read_slot(reader *in, ur_slot slot) {
   UR_TRY(check_value(in, slot, value));
   if (in->is_given[address] && *cell != value) {
     ur_diag_set(session->diag, slot.param->span, "%s is %s in %s, but %s in a file read before it",
-                ur_slot_name(slot).text, ur_slot_value(slot, value).text, in->file.path,
-                ur_slot_value(slot, *cell).text);
+                ur_slot_name(session->program, slot).text, ur_slot_value(slot, value).text,
+                in->file.path, ur_slot_value(slot, *cell).text);
     if (!slot.param->file_kind)
       ur_diag_hint(session->diag, "say which kind of file it lies in, as in `at 6 of \"SVE\"`");
     return UR_ERR_INPUT;

@@ -66,7 +66,7 @@ static ur_status check_default(const ur_variable *param, const ur_game_file *fil
       continue;
     ur_diag_set(diag, param->span, "%s holds %s at 0x%" PRIX64 ", where %s should be %s",
                 file->path, ur_slot_value(slot, found).text, ur_slot_offset(slot),
-                ur_slot_name(slot).text, ur_slot_value(slot, expected).text);
+                ur_slot_name(program, slot).text, ur_slot_value(slot, expected).text);
     ur_diag_hint(diag,
                  "this may be another version of the file; if it is a save, or was patched "
                  "before, add --read %s to start from what it holds",
@@ -99,7 +99,7 @@ static ur_status fail_unchanged(const param_list *params, const ur_game_file *fi
   ur_diag_set(diag, UR_NOWHERE, "nothing to change in %s", file->path);
   if (params->count)
     ur_diag_hint(diag, "give a param a new value, as in --set %s=VALUE",
-                 ur_slot_name((ur_slot){params->items[0], 0}).text);
+                 ur_slot_name(request->program, (ur_slot){params->items[0], 0}).text);
   return UR_ERR_INPUT;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/span.h"
 #include "base/text.h"
+#include "lang/cells.h"
 #include "observe/value_text.h"
 
 ur_status ur_game_file_read(ur_game_file *out, const char *path, const ur_host *host,
@@ -116,14 +117,12 @@ const ur_type *ur_slot_type(ur_slot slot, ur_value value) {
   return type->scalar.kind == UR_BOOL && value > 1 ? &byte : type;
 }
 
-ur_slot_label ur_slot_name(ur_slot slot) {
+ur_slot_label ur_slot_name(const ur_program *program, ur_slot slot) {
+  ur_buf name = {0};
+  ur_cell_name(&name, program, slot.param->address + slot.index);
   ur_slot_label out;
-  snprintf(out.text, sizeof out.text, "%s", slot.param->name);
-  for (const ur_type *type = slot.param->type; type->kind == UR_TYPE_ARRAY; type = type->element) {
-    size_t used = strlen(out.text);
-    snprintf(out.text + used, sizeof out.text - used, "[%" PRIu32 "]",
-             slot.index / type->element->cells % type->count);
-  }
+  snprintf(out.text, sizeof out.text, "%s", name.failed ? slot.param->name : name.text);
+  ur_buf_free(&name);
   return out;
 }
 

@@ -45,7 +45,7 @@ typedef struct {
   char text[256];
 } ur_slot_label;
 
-ur_slot_label ur_slot_name(ur_slot slot); // "odds[2]".
+ur_slot_label ur_slot_name(const ur_program *program, ur_slot slot); // "odds[2]".
 ur_slot_label ur_slot_value(ur_slot slot, ur_value value);
 
 #endif

@@ -29,8 +29,8 @@ static ur_status check_reach(ur_slot slot, ur_diag *diag) {
   if (end_of(slot) <= REACH)
     return UR_OK;
   ur_diag_set(diag, slot.param->span,
-              "an .ips patch reaches only the first 16 MiB, and %s ends at 0x%" PRIX64,
-              ur_slot_name(slot).text, end_of(slot));
+              "an .ips patch reaches only the first 16 MiB, and a change to %s ends at 0x%" PRIX64,
+              slot.param->name, end_of(slot));
   ur_diag_hint(diag, "write a patched copy instead: give -o another ending");
   return UR_ERR_INPUT;
 }

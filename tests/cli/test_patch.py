@@ -38,7 +38,9 @@ def packed(small, word, wide, item, flag, chance, scale, table, key):
 
 
 DEFAULTS = packed(-2, 0x01020304, -5, 0, True, 0.25, 1.5, [1, 2, 3, 4], 1)
-CHANGED = packed(-300, 0xA0B0C0D0, -(2**40), 300, False, 0.1, -1e100, [1, 2, 515, 4], 2**127 + 9)
+CHANGED = packed(
+    -300, 0xA0B0C0D0, -(2**40), 300, False, 0.1, -1e100, [1, 2, 515, 4], 2**127 + 9
+)
 SETTINGS = (
     "small=-300,word=0xA0B0C0D0,wide=-1099511627776,item=SHIELD,flag=false,chance=0.1,"
     f"scale=-1e100,table[1][0]=515,key={2**127 + 9}"
