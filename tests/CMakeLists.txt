@@ -16,6 +16,7 @@ endforeach()
 
 find_library(EXPAT expat REQUIRED)
 target_link_libraries(test_pictures PRIVATE ${PNG_LIBRARY} ${EXPAT})
+target_link_libraries(test_map_pictures PRIVATE ${PNG_LIBRARY} ${EXPAT})
 
 # Each cli/test_NAME.py tests the built programs from outside, as cli_NAME.
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)

@@ -6,7 +6,7 @@
 #include "chart/font.h"
 #include "chart/letters.h"
 
-enum { MOST_DOUBLED = 1 << 21 }; // The area of the largest canvas that is drawn at twice its size.
+enum { MOST_DOUBLED = 1 << 22 }; // The area of the largest canvas that is drawn at twice its size.
 
 // From `first` up to, and without, `end`.
 typedef struct {

@@ -96,6 +96,7 @@ static void add_runs(ur_buf *out, const ur_cell_grid *grid, size_t colour) {
 
 // Dashes, which start anew with each run, cut a narrowed stroke into inset squares.
 static void add_inset(ur_buf *out, double inset) {
+  inset = round(inset * 200) / 200; // So that a dash and a gap, as written, add up to one cell.
   add_length(out, "stroke-width", 1 - 2 * inset);
   ur_buf_puts(out, " stroke-dasharray=\"");
   add_number(out, 1 - 2 * inset);

@@ -5,8 +5,8 @@
 
 #include "chart/letters.h"
 
-// Sides of a square, in pixels. Below LEAST_INSET a layer's mark fills its square.
-enum { LARGEST_SQUARE = 32, LEAST_LINED = 7, LEAST_INSET = 6 };
+// Sides of a square, in pixels.
+enum { LARGEST_SQUARE = 32, LEAST_LINED = 7 };
 
 ur_status ur_map_check_layers(size_t count, ur_diag *diag) {
   if (count <= UR_MOST_MAP_LAYERS)
@@ -60,28 +60,33 @@ static void *borrow(ur_map_drawing *drawing, size_t count, size_t size) {
   return memory;
 }
 
+// A little under `pixels`, as a share of a square, so that an edge on half a pixel always rounds
+// the same way.
+static double inset_of(double pixels, double side) { return (pixels - 0.01) / side; }
+
+// Large squares are inset in a tint of their own colour, which makes light grid lines.
 static void draw_base(ur_map_drawing *drawing, ur_box box, const ur_grid *grid) {
   const ur_map_scale *scale = drawing->scale;
   size_t squares = (size_t)grid->area.width * grid->area.height;
   uint8_t *cells = borrow(drawing, squares, 1);
   ur_colour *colours = borrow(drawing, scale->class_count, sizeof *colours);
-  if (!cells || !colours)
+  ur_colour *tints = borrow(drawing, scale->class_count, sizeof *tints);
+  if (!cells || !colours || !tints)
     return;
-  for (size_t i = 0; i < scale->class_count; i++)
+  for (size_t i = 0; i < scale->class_count; i++) {
     colours[i] = scale->classes[i].colour;
+    tints[i] = ur_colour_mix(colours[i], ur_map_ink_on(colours[i]), 0.07);
+  }
   for (size_t i = 0; i < squares; i++)
     cells[i] = (uint8_t)ur_map_scale_class(scale, grid->values[i]);
-  ur_canvas_grid(
-      &drawing->canvas, box,
-      (ur_cell_grid){grid->area.width, grid->area.height, cells, colours, scale->class_count, 0});
-}
-
-static void draw_lines(ur_canvas *canvas, ur_box box, ur_area area) {
-  double side = box.width / area.width;
-  for (uint32_t i = 1; i < area.width; i++)
-    ur_canvas_rectangle(canvas, (ur_box){box.x + i * side - 0.5, box.y, 0.5, box.height}, UR_PAPER);
-  for (uint32_t i = 1; i < area.height; i++)
-    ur_canvas_rectangle(canvas, (ur_box){box.x, box.y + i * side - 0.5, box.width, 0.5}, UR_PAPER);
+  ur_cell_grid drawn = {grid->area.width, grid->area.height, cells, tints, scale->class_count, 0};
+  double side = box.width / grid->area.width;
+  if (side >= LEAST_LINED) {
+    ur_canvas_grid(&drawing->canvas, box, drawn);
+    drawn.inset = inset_of(0.5, side);
+  }
+  drawn.colours = colours;
+  ur_canvas_grid(&drawing->canvas, box, drawn);
 }
 
 // A lone layer marks the middle of a square. Several take a corner each, so none hides another. A
@@ -96,12 +101,12 @@ static void draw_marks(ur_map_drawing *drawing, ur_box box, ur_cell_grid marks, 
   colours[1] = ur_map_ink_on(colours[0]);
   marks.colour_count = 1;
   double side = box.width / (double)marks.columns;
-  if (side >= LEAST_INSET) {
-    double gap = round(side * (count == 1 ? 0.3 : count == 2 ? 0.4 : 0.5)) / 2;
+  if (side >= UR_LEAST_INSET_SIDE) {
+    double gap = round(side * (count == 1 ? 0.3 : count == 2 ? 0.35 : 0.5)) / 2;
     box.x += count > 1 ? corners[index].x * gap : 0;
     box.y += count > 1 ? corners[index].y * gap : 0;
     marks.colours = &colours[1];
-    marks.inset = gap / side;
+    marks.inset = inset_of(gap, side);
     ur_canvas_grid(&drawing->canvas, box, marks);
     marks.inset += (side >= 12 ? 1 : 0.5) / side;
   }
@@ -124,10 +129,6 @@ static void draw_layer(ur_map_drawing *drawing, ur_box box, const ur_grid *grid,
 void ur_map_draw_squares(ur_map_drawing *drawing, ur_box box, const ur_grid *grid,
                          const ur_map_layer *layers, size_t layer_count) {
   draw_base(drawing, box, grid);
-  ur_map_scale_kind kind = drawing->scale->kind;
-  if (box.width / grid->area.width >= LEAST_LINED &&
-      (kind == UR_SCALE_FLAG || kind == UR_SCALE_CATEGORIES))
-    draw_lines(&drawing->canvas, box, grid->area);
   for (size_t i = 0; i < layer_count; i++)
     draw_layer(drawing, box, layers[i].grid, i, layer_count);
 }

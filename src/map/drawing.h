@@ -7,6 +7,7 @@
 #include "map/picture.h"
 
 enum { UR_MAP_MARGIN = 28 };
+enum { UR_LEAST_INSET_SIDE = 6 }; // In a smaller square, a layer's mark hides what is beneath.
 enum { UR_MAP_RULE = 0xaab3bc, UR_MAP_ACCENT = 0xd55e00 }; // For frames, and for what is best.
 
 // Zero-initialise, and set the scale.

@@ -9,8 +9,8 @@
 #include "map/drawing.h"
 
 enum { PLOT_WIDTH = 1040, PLOT_HEIGHT = 720, LEAST_WIDTH = 560, TICK = 4 };
-enum { KEY_GAP = 28, KEY_LINE = 22, SWATCH = 16, KEY_INDENT = 24, LONGEST_NAME = 260 };
-enum { MOST_KEYED_WINDOWS = 10, LEAST_LETTERED = 11 };
+enum { KEY_GAP = 28, KEY_LINE = 22, SWATCH = 16, KEY_INDENT = 24, LONGEST_NAME = 380 };
+enum { MOST_KEYED_WINDOWS = 10, LEAST_LETTERED = 11, LETTER_REACH = 5, LONGEST_ENLARGED = 320 };
 
 static const ur_lettering figure = {.size = 11, .colour = UR_SOFT_INK, .align = UR_ALIGN_END};
 static const ur_lettering key_name = {.size = 13, .colour = UR_INK, .room = LONGEST_NAME};
@@ -72,32 +72,54 @@ static void draw_axis(layout *l, bool is_x) {
 // Past the palette's own colours, not everyone can tell shades apart, so squares get letters too.
 static bool is_lettered(const layout *l) {
   const ur_map_scale *scale = l->picture->scale;
-  return scale->kind == UR_SCALE_CATEGORIES && scale->class_count > UR_CATEGORY_COLOURS &&
-         l->side >= LEAST_LETTERED;
+  size_t shades = scale->class_count;
+  for (size_t i = 0; i < scale->class_count; i++)
+    for (size_t hue = 0; hue < UR_CATEGORY_COLOURS; hue++)
+      shades -= scale->classes[i].colour == ur_category_colour(hue);
+  return scale->kind == UR_SCALE_CATEGORIES && shades > 1 && l->side >= LEAST_LETTERED;
 }
 
 static void draw_letter(ur_canvas *canvas, ur_box square, const ur_map_class *class) {
-  ur_lettering lettering = {.size = round(square.width * 0.6),
+  ur_lettering lettering = {.size = round(square.width * 0.66),
                             .colour =
-                                ur_colour_mix(class->colour, ur_map_ink_on(class->colour), 0.65),
+                                ur_colour_mix(class->colour, ur_map_ink_on(class->colour), 0.6),
                             .align = UR_ALIGN_MIDDLE};
-  ur_canvas_text(canvas, (ur_xy){square.x + square.width / 2, square.y + square.width * 0.7},
+  ur_canvas_text(canvas, (ur_xy){square.x + square.width / 2, square.y + square.width * 0.74},
                  (char[]){class->symbol, 0}, lettering);
 }
 
+// Whether a square of the same class, just above or to the left, has a letter. `lettered` holds one
+// more than the class of each square that does.
+static bool is_letter_near(const uint8_t *lettered, int width, int column, int row, size_t class) {
+  for (int y = row > LETTER_REACH ? row - LETTER_REACH : 0; y <= row; y++)
+    for (int x = column - LETTER_REACH; x <= column + LETTER_REACH; x++)
+      if (x >= 0 && x < width && lettered[y * width + x] == class + 1)
+        return true;
+  return false;
+}
+
+static bool is_marked(const ur_map_picture *picture, size_t square) {
+  for (size_t i = 0; i < picture->layer_count; i++)
+    if (ur_map_layer_marks(picture->layers[i].grid, square))
+      return true;
+  return false;
+}
+
+// A few to each patch: a letter in every square would drown the map.
 static void draw_letters(layout *l) {
   const ur_map_picture *p = l->picture;
-  for (size_t row = 0, i = 0; row < l->area.height; row++)
-    for (size_t column = 0; column < l->area.width; column++, i++) {
-      bool is_marked = false;
-      for (size_t layer = 0; layer < p->layer_count; layer++)
-        is_marked |= ur_map_layer_marks(p->layers[layer].grid, i);
-      ur_box square = {l->plot.x + (double)column * l->side, l->plot.y + (double)row * l->side,
-                       l->side, l->side};
-      if (!is_marked)
-        draw_letter(&l->drawing.canvas, square,
-                    &p->scale->classes[ur_map_scale_class(p->scale, p->grid->values[i])]);
-    }
+  int width = (int)l->area.width, height = (int)l->area.height;
+  uint8_t *lettered = ur_arena_array(&l->drawing.arena, l->area.width, l->area.height);
+  l->drawing.canvas.failed |= !lettered;
+  for (int i = 0; lettered && i < width * height; i++) {
+    int column = i % width, row = i / width;
+    size_t class = ur_map_scale_class(p->scale, p->grid->values[i]);
+    if (is_marked(p, (size_t)i) || is_letter_near(lettered, width, column, row, class))
+      continue;
+    lettered[i] = (uint8_t)(class + 1);
+    ur_box square = {l->plot.x + column * l->side, l->plot.y + row * l->side, l->side, l->side};
+    draw_letter(&l->drawing.canvas, square, &p->scale->classes[class]);
+  }
 }
 
 static void draw_window(layout *l, size_t index) {
@@ -106,7 +128,8 @@ static void draw_window(layout *l, size_t index) {
   ur_box box = {l->plot.x + (double)(window.x - l->area.x) * l->side,
                 l->plot.y + (double)(window.y - l->area.y) * l->side, window.width * l->side,
                 window.height * l->side};
-  ur_map_draw_frame(canvas, box, 3.5, UR_PAPER);
+  if (l->picture->scale->kind != UR_SCALE_FLAG)
+    ur_map_draw_frame(canvas, box, 3.5, UR_PAPER);
   ur_map_draw_frame(canvas, box, 2.5, UR_MAP_ACCENT);
   double tab_y = box.y - l->plot.y >= 18 ? box.y - 17 : box.y + box.height + 1;
   ur_map_draw_badge(canvas, (ur_xy){box.x - 2.5, tab_y}, index + 1);
@@ -139,9 +162,9 @@ static void list_key(layout *l) {
   }
   for (size_t i = 0; i < p->window_count && i < MOST_KEYED_WINDOWS; i++) {
     ur_area area = p->windows[i].area;
-    char name[96];
-    (void)snprintf(name, sizeof name, "%" PRIu32 "×%" PRIu32 " at (%" PRId64 ", %" PRId64 ")",
-                   area.width, area.height, area.x, area.y);
+    char name[112];
+    (void)snprintf(name, sizeof name, "x %" PRId64 "..%" PRId64 ", y %" PRId64 "..%" PRId64, area.x,
+                   area.x + (area.width - 1), area.y, area.y + (area.height - 1));
     uint64_t size = (uint64_t)area.width * area.height;
     add_key_line(l, (key_line){KEY_WINDOW, i, "", p->windows[i].squares, size}, name);
   }
@@ -200,6 +223,8 @@ ur_status ur_map_picture_render(ur_buf *out, const ur_map_picture *picture,
   layout l = {.drawing.scale = picture->scale, .picture = picture, .area = area};
   ur_canvas *canvas = &l.drawing.canvas;
   l.side = ur_map_square_side(area, PLOT_WIDTH, PLOT_HEIGHT);
+  if (picture->layer_count && area.width <= LONGEST_ENLARGED && area.height <= LONGEST_ENLARGED)
+    l.side = fmax(l.side, UR_LEAST_INSET_SIDE);
   list_key(&l);
   double left = fmax(widest_coordinate(area.y, area.height) + 26,
                      ceil(widest_coordinate(area.x, area.width) / 2));

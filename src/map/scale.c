@@ -95,6 +95,11 @@ static void add_integer_bins(ur_map_scale *scale, const survey *seen) {
   }
 }
 
+// Dividing gives the double nearest to 0.3, which 3 * 0.1 is not.
+static double multiple_of(double step, double times) {
+  return step < 1 ? times / round(1 / step) : times * step;
+}
+
 // A bin holds its lower edge, and the last holds both. Infinities join the bins at the ends.
 static void add_real_bins(ur_map_scale *scale, const survey *seen) {
   ur_scalar type = scale->scalar;
@@ -102,13 +107,13 @@ static void add_real_bins(ur_map_scale *scale, const survey *seen) {
   double finest = fmax(fmax(fabs(seen->low), fabs(seen->high)) * 1e-14, 1e-300);
   double step = ur_round_step(fmax(seen->high / STEPS - seen->low / STEPS, finest));
   double first = floor(seen->low / step);
+  first -= multiple_of(step, first) > seen->low; // The quotient was rounded up.
   uint64_t least = seen->keys[0];
   ur_tick_label from = {"-inf"};
   if (isfinite(number_at(type, least)) && isfinite(first * step))
     from = ur_tick_spell(first * step, step, "");
   for (int i = 1;; i++) {
-    // Dividing gives the double nearest to 0.3, which 3 * 0.1 is not.
-    double edge = step < 1 ? (first + i) / round(1 / step) : (first + i) * step;
+    double edge = multiple_of(step, first + i);
     uint64_t key = key_of(type, (uint64_t)ur_from_double(type, edge));
     bool is_last = number_at(type, key) >= seen->high || i == UR_MOST_MAP_BINS;
     ur_tick_label to = {"inf"};

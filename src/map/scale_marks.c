@@ -1,7 +1,6 @@
 #include "map/scale_marks.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <strings.h>
 
 // The hues of ur_category_colour, and the shades that extend them.
@@ -71,6 +70,9 @@ static bool usual_shade(size_t *out, const char *label) {
                {"ice", PALE + SKY},
                {"wall", DARK + GREY},
                {"floor", PALE + GREY}};
+  *out = PALE + GREY; // Nothing there.
+  if (strcmp(label, "0") == 0 || mentions(label, "none") || mentions(label, "empty"))
+    return true;
   for (size_t i = 0; i < UR_COUNT_OF(usual); i++)
     if (mentions(label, usual[i].word)) {
       *out = usual[i].shade;

@@ -22,11 +22,17 @@ typedef struct {
   double panel_width, panel_height, cell_width, cell_height;
 } arrangement;
 
+// For a page a little wider than tall; one fewer if that fills the last line.
+static size_t flowing_columns(ur_area area, size_t count) {
+  double shape = (area.height + 20.0) / (area.width + 10.0);
+  size_t columns = (size_t)fmin(ceil(sqrt((double)count * shape * 1.4)), (double)count);
+  return count % columns && count % (columns - 1) == 0 ? columns - 1 : columns;
+}
+
 static arrangement arrange(ur_area area, size_t columns, size_t rows, bool flows) {
   arrangement a = {.count = columns * rows, .columns = columns, .rows = rows, .flows = flows};
   if (flows) {
-    double shape = (area.height + 20.0) / (area.width + 10.0);
-    a.columns = (size_t)fmin(ceil(sqrt((double)a.count * shape * 1.4)), (double)a.count);
+    a.columns = flowing_columns(area, a.count);
     a.rows = (a.count + a.columns - 1) / a.columns;
   }
   unsigned side = ur_map_square_side(area, fmin(SHEET_WIDTH / (double)a.columns, LARGEST_PANEL),
