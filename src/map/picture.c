@@ -208,9 +208,10 @@ static void draw_key_line(layout *l, const key_line *line, ur_xy at) {
 // Gives the y below it.
 static double draw_key(layout *l) {
   ur_xy at = {l->plot.x + l->plot.width + KEY_GAP, l->plot.y};
-  for (size_t i = 0; i < l->key_count; i++, at.y += KEY_LINE) {
+  for (size_t i = 0; i < l->key_count; i++) {
     at.y += i > 0 && l->key[i].kind != l->key[i - 1].kind ? 12 : 0;
     draw_key_line(l, &l->key[i], at);
+    at.y += KEY_LINE;
   }
   return at.y;
 }
