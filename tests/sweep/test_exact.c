@@ -134,7 +134,10 @@ static void check_in_order(ur_counts *counts, ur_exact *exact, const ur_exact_qu
 static bool check(const ur_exact_question *question, unsigned vector_bits) {
   ur_diag diag;
   ur_exact *exact;
-  assert_ok(ur_exact_new(&exact, question, (ur_exact_options){true, vector_bits}, &diag), &diag);
+  assert_ok(ur_exact_new(&exact, question,
+                         (ur_exact_options){.always_compiles = true, .vector_bits = vector_bits},
+                         &diag),
+            &diag);
   assert_ok(ur_exact_load(exact, &diag), &diag);
   ur_counts counts = {.most_values = SIZE_MAX}, wanted = counts;
   check_in_order(&wanted, exact, question);
@@ -223,7 +226,8 @@ TEST(the_interpreter_overrules_a_kernel) {
   space.axes.items[0].range.high = 31;
   ur_exact_question question = {&model.machine, &space, .expr = model_expression(&model, "f()")};
   ur_exact *exact;
-  assert_ok(ur_exact_new(&exact, &question, (ur_exact_options){true, 0}, &diag), &diag);
+  assert_ok(ur_exact_new(&exact, &question, (ur_exact_options){.always_compiles = true}, &diag),
+            &diag);
   assert_ok(ur_exact_load(exact, &diag), &diag);
   assert_true(ur_exact_is_compiled(exact));
   ur_counts counts = {.most_values = SIZE_MAX};
