@@ -7,5 +7,6 @@ add_executable(bench_scan scan.c)
 if(UNROLL_TESTS)
   find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
   add_test(NAME tools COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tests/tools/check_tools.py"
-                              "${PROJECT_BINARY_DIR}")
+                              "${PROJECT_BINARY_DIR}"
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endif()

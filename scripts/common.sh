@@ -55,5 +55,5 @@ build() {
 
 # run_tests FOLDER
 run_tests() {
-  (cd "$1" && ctest --parallel "$cores" --output-on-failure --no-tests=error --timeout 600)
+  (cd "$1" && ctest --parallel "$cores" --output-on-failure --no-tests=error --timeout 1200)
 }

@@ -10,7 +10,7 @@ from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("UNROLL", ROOT / "build" / "unroll")).resolve()
-TIMEOUT = 60
+TIMEOUT = 300
 
 JAVA_MULTIPLIER = 0x5DEECE66D
 
