@@ -37,13 +37,18 @@ typedef struct {
   int64_t hole_x, hole_y;       // ...and the first such square.
 } ur_spacing;
 
-typedef enum { UR_SPREAD_UNKNOWN, UR_SPREAD_EVEN, UR_SPREAD_CHANCE, UR_SPREAD_CLUMPED } ur_spread;
+typedef enum {
+  UR_SPREAD_UNKNOWN,
+  UR_SPREAD_EVEN,
+  UR_SPREAD_CHANCE,
+  UR_SPREAD_CLUMPED
+} ur_clump_verdict;
 
 // Close pairs of marks, against as many marks placed at random on the same squares.
 typedef struct {
-  ur_spread spread; // Unknown with too few marks, and then the rest is 0.
-  bool of_gaps;     // Most squares are marked, so the pairs are of the others.
-  uint32_t reach;   // A pair is close if its squared distance is at most this.
+  ur_clump_verdict spread; // Unknown with too few marks, and then the rest is 0.
+  bool of_gaps;            // Most squares are marked, so the pairs are of the others.
+  uint32_t reach;          // A pair is close if its squared distance is at most this.
   uint64_t pairs;
   double expected, variance;
   double index;  // pairs / expected: under 1 is even, over 1 clumped.
@@ -53,7 +58,7 @@ typedef struct {
 // The most prominent family of parallel lines.
 typedef struct {
   bool known;      // False with too few marks, and then the rest is 0.
-  bool found;      // Only if so are they more than noise.
+  bool found;      // They are neither noise nor the faint lines that any tiling has.
   double degrees;  // Along the lines, 0 to 180 anticlockwise from a row, as drawn.
   double period;   // From one line to the next, in squares; 0 where they are irregular.
   double strength; // From 0 to 1, where every mark is on a line.
@@ -83,7 +88,7 @@ ur_status ur_pattern_analyse(ur_pattern *out, const ur_grid *grid, ur_diag *diag
 // Appends a few sentences, each on a line of its own.
 void ur_pattern_describe(ur_buf *out, const ur_pattern *pattern);
 // "more even than chance", "like chance", "clumped" or "unknown".
-const char *ur_spread_name(ur_spread spread);
+const char *ur_spread_name(ur_clump_verdict spread);
 
 // A figure to rank patterns by.
 typedef struct {

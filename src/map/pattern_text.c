@@ -5,7 +5,7 @@
 #include "map/marks.h"
 #include "observe/value_text.h"
 
-const char *ur_spread_name(ur_spread spread) {
+const char *ur_spread_name(ur_clump_verdict spread) {
   static const char *const names[] = {[UR_SPREAD_UNKNOWN] = "unknown",
                                       [UR_SPREAD_EVEN] = "more even than chance",
                                       [UR_SPREAD_CHANCE] = "like chance",
@@ -22,7 +22,7 @@ static void say_density(ur_buf *out, const ur_pattern *p) {
     ur_value_print(out, p->type, p->pivot, 10);
     ur_buf_puts(out, ", and count as marked");
   }
-  if (p->density < 0.5)
+  if (p->marked && p->density < 0.5)
     ur_buf_printf(out, " (1 in %.1f)", 1 / p->density);
   ur_buf_puts(out, ".\n");
 }
@@ -91,7 +91,10 @@ static void say_clumping(ur_buf *out, const ur_clumping *c) {
 
 static void say_stripes(ur_buf *out, const ur_stripes *s) {
   if (!s->found) {
-    ur_buf_puts(out, "Stripes: none found.\n");
+    if (s->chance < UR_SIGNIFICANT)
+      ur_buf_printf(out, "Stripes: none that stand out (strength %.2f).\n", s->strength);
+    else
+      ur_buf_puts(out, "Stripes: none found.\n");
     return;
   }
   long degrees = lround(s->degrees) % 180;

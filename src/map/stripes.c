@@ -15,6 +15,7 @@
 #define TILED_STRENGTH 0.5
 
 enum { LEAST_REACH = 10, MOST_REACH = 400 }; // Bounds on the squared length of the longest step.
+enum { LEAST_SIDE = 4 }; // In a narrower part, steps along it would have no rivals.
 
 typedef struct {
   ur_shift shift;
@@ -113,12 +114,12 @@ static bool repeat_draws_lines(const ur_repeats *repeats, const ur_marks *marks)
   return repeats->count && first <= step_reach(marks) && second > RIVAL_STEP * RIVAL_STEP * first;
 }
 
-// Gives lines along a shift the period of the wave that runs with them, if there is one.
+// Gives lines along a shift the period of the wave that runs with them, if it is about as strong.
 static ur_status add_period(ur_stripes *lines, ur_shift along, const ur_marks *marks,
                             ur_diag *diag) {
   ur_stripes wave;
   UR_TRY(ur_wave_find(&wave, marks, 1, &along, diag));
-  if (wave.chance < UR_SIGNIFICANT && wave.strength >= lines->strength / 2)
+  if (wave.chance < UR_SIGNIFICANT && wave.strength >= 0.75 * lines->strength)
     lines->period = wave.period;
   return UR_OK;
 }
@@ -140,15 +141,17 @@ static bool stands_out_more(const ur_stripes *a, const ur_stripes *b) {
 ur_status ur_stripes_find(ur_stripes *out, const ur_marks *marks, const ur_repeats *repeats,
                           ur_diag *diag) {
   ur_shift along = repeats->shifts[0];
-  if (repeat_draws_lines(repeats, marks)) {
+  bool narrow = marks->width < LEAST_SIDE || marks->height < LEAST_SIDE;
+  if (!narrow && repeat_draws_lines(repeats, marks)) {
     *out = (ur_stripes){.known = true, .found = true, .degrees = degrees_of(along), .strength = 1};
     return add_period(out, along, marks, diag);
   }
   bool tiled = repeats->count == 2;
   double least_period = tiled ? TILED_PERIOD / sqrt(ur_marks_density(marks)) : 1;
-  ur_stripes streaks = {0};
+  ur_stripes streaks = {.known = true, .chance = 1};
   UR_TRY(ur_wave_find(out, marks, least_period, NULL, diag));
-  UR_TRY(find_streaks(&streaks, &along, marks, diag));
+  if (!narrow)
+    UR_TRY(find_streaks(&streaks, &along, marks, diag));
   decide(out, tiled);
   decide(&streaks, tiled);
   if (!stands_out_more(&streaks, out))
