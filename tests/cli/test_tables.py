@@ -56,6 +56,18 @@ class InAModel(TableTest):
         )
         self.assertEqual(self.value(model, "at(-1, 6) * 10 + at(1, 5)"), -37)
 
+    def test_what_map_wrote(self):
+        self.write("kinds.roll", "enum E { A, B };")
+        for element, expr, formula in [
+            ("i64", "x * 1000000007L + y", lambda x, y: x * 1000000007 + y),
+            ("bool", "x < y", lambda x, y: x < y),
+            ("double", "x + y / 8.0", lambda x, y: x + y / 8),
+            ("enum E", "(enum E)(x & 1)", lambda x, y: "AB"[x & 1]),
+        ]:
+            self.unroll("map", "kinds.roll", expr, "--x=-2..3", "--y=1..4", "-o", "t.csv")
+            loaded = self.load((self.folder / "t.csv").read_bytes(), f"const {element} t[][]")
+            self.assertEqual(loaded, [[formula(x, y) for x in range(-2, 4)] for y in range(1, 5)])
+
     def test_a_fault_names_its_line_and_column(self):
         for text, place, saying in [
             ("1,2,3\n4,,6\n", (2, 3), "column 2 is empty"),
