@@ -193,7 +193,8 @@ static const ur_option map_options[] = {
   {"count", NULL, "only count the squares of each value; takes any size", 0},
   {"densest", "WxH", "find the windows of this size with the most squares that are not 0", 0},
   {"vary", "NAME=A..B", "rank a map for each value of a param; once or twice", UR_REPEATS},
-  {"rank", "MEASURE", "with --vary: density (default), evenness, clumping, spacing, closest, hole, stripes, repeat or empty", 0},
+  {"rank", "MEASURE", "with --vary: spacing (default), density, evenness, clumping, closest, hole, stripes, repeat or empty", 0},
+  {"reverse", NULL, "with --vary: rank the other way round", 0},
   {"limit", "N", "list N windows (default 5) or variants (default 10; all in JSON)", 0},
   {"drawing", NULL, "with --json: give the terminal's characters and legend, in place of values", 0},
   START_OPTIONS,
@@ -205,7 +206,7 @@ static const ur_option map_options[] = {
 
 static const char *const map_examples[] = {
   "map civ1 'special(x, y)' --x 0..79 --y 0..49 --set tmw=15303 --layer 'hut(x, y)'",
-  "map civ1 'special(x, y)' --x 0..31 --y 2..33 --vary x_mul=0..15 --vary y_mul=0..15 -o sheet.png",
+  "map civ1 'special(x, y)' --x 0..63 --y 4..47 --vary x_mul=0..15 --vary y_mul=0..15 -o sheet.png",
   "map minecraft 'slime(x, y)' --x -500..499 --y -500..499 --set world_seed=42 --count --densest 16x16",
   "map java '(x * x + y * y) % 7' --x -20..20 --y -10..10 -o rings.csv",
   NULL,

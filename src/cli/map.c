@@ -88,6 +88,9 @@ static void print_variants(const ur_node *variants, const ur_node *ranking) {
   if ((double)ur_node_count(variants) < cli_number(ranking, "count"))
     printf("\nThese are the first %zu of %s variants; --limit lists more.\n",
            ur_node_count(variants), cli_text(ranking, "count"));
+  if (cli_number(ranking, "tied_first") > (double)ur_node_count(variants))
+    printf("%s tie for first place; another --rank may tell them apart.\n",
+           cli_text(ranking, "tied_first"));
 }
 
 static void print_answer(const ur_node *answer) {

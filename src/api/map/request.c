@@ -11,6 +11,7 @@ static ur_status check_options(ur_query *query) {
   UR_TRY(ur_option_excludes(query, "count", "vary"));
   UR_TRY(ur_option_excludes(query, "densest", "vary"));
   UR_TRY(ur_option_needs(query, "rank", "vary"));
+  UR_TRY(ur_option_needs(query, "reverse", "vary"));
   if (ur_has(query, "limit") && !ur_has(query, "densest") && !ur_has(query, "vary"))
     return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE, "--limit needs --densest or --vary");
   return ur_check_out_file(query);

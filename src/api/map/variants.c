@@ -9,7 +9,7 @@
 #include "api/values.h"
 #include "observe/value_text.h"
 
-enum { MOST_VARIED = 2, SHOWN_VARIANTS = 10, MARKED_PANELS = 3 };
+enum { MOST_VARIED = 2, SHOWN_VARIANTS = 10, MARKED_RANKS = 3, MOST_MARKED = 16 };
 
 typedef struct {
   ur_part part;
@@ -31,7 +31,7 @@ typedef struct {
   ur_query *query;
   varied params[MOST_VARIED];
   size_t param_count, count;
-  const ur_pattern_measure *measure;
+  ur_pattern_measure measure; // As --reverse leaves it.
   variant *variants; // In the end, best first.
   ur_grid *grids;    // By index; kept only for a picture.
   ur_overlay *overlays;
@@ -47,9 +47,13 @@ static const char *keep(const study *s, ur_buf *text) {
 
 static ur_status read_measure(study *s) {
   const char *name = ur_text_of(s->query, "rank");
-  s->measure = name ? ur_pattern_measure_named(name) : &ur_pattern_measures[0];
-  if (s->measure)
+  name = name ? name : "spacing";
+  const ur_pattern_measure *measure = ur_pattern_measure_named(name);
+  if (measure) {
+    s->measure = *measure;
+    s->measure.higher_is_better ^= ur_has(s->query, "reverse");
     return UR_OK;
+  }
   ur_buf names = {0};
   for (size_t i = 0; i < ur_pattern_measure_count; i++)
     ur_buf_printf(&names, "%s%s", i ? ", " : "", ur_pattern_measures[i].name);
@@ -158,9 +162,9 @@ static ur_status try_variant(study *s, size_t index) {
   UR_TRY(ur_start_point(session, index == 0 && ur_map_reads_state(s->request)));
   UR_TRY(ur_grid_fill(&s->grids[index], &s->request->question, session->diag));
   variant *made = &s->variants[index];
-  *made = (variant){.index = index, .measure = s->measure};
+  *made = (variant){.index = index, .measure = &s->measure};
   UR_TRY(ur_pattern_analyse(&made->pattern, &s->grids[index], session->diag));
-  made->score = s->measure->of(&made->pattern);
+  made->score = s->measure.of(&made->pattern);
   if (s->request->path)
     return ur_overlay_make(&s->overlays[index], s->request, true);
   ur_grid_release(&s->grids[index]);
@@ -193,16 +197,22 @@ static void rank(study *s) {
   qsort(s->variants, s->count, sizeof *s->variants, compare_variants);
   for (size_t i = 0; i < s->count; i++) {
     variant *at = &s->variants[i];
-    bool is_tied = i && !ur_pattern_measure_compare(s->measure, at[-1].score, at->score);
+    bool is_tied = i && !ur_pattern_measure_compare(&s->measure, at[-1].score, at->score);
     at->rank = is_tied ? at[-1].rank : i + 1;
   }
+}
+
+// A tie is marked whole or not at all.
+static size_t last_marked_rank(const study *s) {
+  size_t last = s->count > MOST_MARKED ? s->variants[MOST_MARKED].rank - 1 : s->count;
+  return last < MARKED_RANKS ? last : MARKED_RANKS;
 }
 
 static ur_status fill_panels(ur_sheet_panel *panels, const study *s) {
   for (const variant *at = s->variants; at < s->variants + s->count; at++) {
     ur_buf text = {0};
     ur_buf_printf(&text, isnan(at->score) ? "none" : "%.3g", at->score);
-    bool is_marked = at < s->variants + MARKED_PANELS && !isnan(at->score);
+    bool is_marked = at->rank <= last_marked_rank(s) && !isnan(at->score);
     panels[at->index] = (ur_sheet_panel){.grid = &s->grids[at->index],
                                          .layers = s->overlays[at->index].named,
                                          .caption = keep(s, &text),
@@ -218,8 +228,8 @@ static ur_status write_sheet(const study *s) {
   ur_map_scale scale;
   ur_map_scale_fit(&scale, s->grids, s->count);
   ur_buf text = {0};
-  ur_buf_printf(&text, "%s, %s is best", s->measure->name,
-                s->measure->higher_is_better ? "highest" : "lowest");
+  ur_buf_printf(&text, "%s, %s is best", s->measure.name,
+                s->measure.higher_is_better ? "highest" : "lowest");
   ur_map_sheet sheet = {.title = ur_text_of(s->query, "expr"),
                         .subtitle = ur_map_subtitle(s->query),
                         .caption_title = keep(s, &text),
@@ -253,10 +263,14 @@ static ur_status add_variant(ur_node *list, const study *s, const variant *which
 
 static ur_status add_ranking(const study *s, uint64_t limit) {
   ur_node *ranking = ur_add_node(s->query->answer, "ranking", UR_NODE_OBJECT);
-  ur_add_string(ranking, "measure", s->measure->name);
-  ur_add_string(ranking, "meaning", s->measure->help);
-  ur_add_bool(ranking, "higher_is_better", s->measure->higher_is_better);
+  ur_add_string(ranking, "measure", s->measure.name);
+  ur_add_string(ranking, "meaning", s->measure.help);
+  ur_add_bool(ranking, "higher_is_better", s->measure.higher_is_better);
   ur_add_count(ranking, "count", s->count);
+  size_t best = 1;
+  while (best < s->count && s->variants[best].rank == 1)
+    best++;
+  ur_add_count(ranking, "tied_first", best);
   ur_node *list = ur_add_node(s->query->answer, "variants", UR_NODE_LIST);
   for (size_t i = 0; i < s->count && i < limit; i++)
     UR_TRY(add_variant(list, s, &s->variants[i]));
