@@ -142,6 +142,13 @@ class Variants(MapTest):
         found = {v["params"]["a"]: v["pattern"]["marked"] for v in self.answer(*words)["variants"]}
         self.assertEqual(found, {a: 3 * a + 7 for a in (1, 2, 3)})
 
+    def test_a_param_that_was_read_from_a_file_may_vary(self):
+        self.write("m.roll", "param u8 a = 1 at 0; param u8 b = 1 at 1;")
+        self.write("game.bin", "\x07\x09")
+        words = ask("x < a + b", range(50), [0], "--read", "game.bin", "--vary", "a=1..2")
+        found = {v["params"]["a"]: v["pattern"]["marked"] for v in self.answer(*words)["variants"]}
+        self.assertEqual(found, {1: 10, 2: 11})
+
     def test_help_lists_every_measure(self):
         error = self.answer(*ask("x", XS, YS, "--vary", "a=0..1", "--rank", "nice"), code=2)["error"]
         usage = re.search("--rank .*", self.unroll("map", "--help").stdout)[0]
