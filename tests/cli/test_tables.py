@@ -59,7 +59,7 @@ class InAModel(TableTest):
     def test_what_map_wrote(self):
         self.write("kinds.roll", "enum E { A, B };")
         for element, expr, formula in [
-            ("i64", "x * 1000000007L + y", lambda x, y: x * 1000000007 + y),
+            ("i64", "x * 1000000007L + y", lambda x, y: str(x * 1000000007 + y)),
             ("bool", "x < y", lambda x, y: x < y),
             ("double", "x + y / 8.0", lambda x, y: x + y / 8),
             ("enum E", "(enum E)(x & 1)", lambda x, y: "AB"[x & 1]),
