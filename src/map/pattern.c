@@ -168,7 +168,7 @@ static ur_status measure_part(ur_pattern *pattern, const ur_grid *grid, ur_diag 
   ur_marks marks = {.width = (int32_t)part.width,
                     .height = (int32_t)part.height,
                     .squares = (int32_t)squares_of(part),
-                    .at = malloc(squares_of(part))};
+                    .at = calloc(part.height, part.width)};
   if (!marks.at)
     return ur_fail_memory(diag);
   const uint64_t *row = ur_grid_corner(grid, part);

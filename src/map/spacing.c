@@ -43,7 +43,7 @@ ur_status ur_spacing_measure(ur_spacing *out, const ur_marks *marks, ur_diag *di
   *out = (ur_spacing){0};
   if (marks->count < 2)
     return UR_OK;
-  int32_t *distances = malloc((size_t)marks->squares * sizeof *distances);
+  int32_t *distances = calloc((size_t)marks->squares, sizeof *distances);
   if (!distances)
     return ur_fail_memory(diag);
   fill_column_distances(distances, marks);

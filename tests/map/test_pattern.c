@@ -102,10 +102,11 @@ TEST(cut_off_rows_do_not_hide_a_repeat) {
 
 static double distance_to_mark(int from, ur_area part, int width, bool other) {
   double best = INFINITY;
+  int from_x = from % width, from_y = from / width;
   for (int y = (int)part.y; y < part.y + part.height; y++)
     for (int x = (int)part.x; x < part.x + part.width; x++)
       if (values[y * width + x] && !(other && y * width + x == from))
-        best = fmin(best, hypot(x - from % width, y - from / width));
+        best = fmin(best, hypot(x - from_x, y - from_y));
   return best;
 }
 
