@@ -47,11 +47,11 @@ static void print_all_counts(const ur_node *answer) {
 }
 
 static void print_windows(const ur_node *windows) {
-  if (!ur_node_count(windows)) {
+  const ur_node *first = ur_node_at(windows, 0);
+  if (cli_number(first, "count") == 0) {
     puts("\nNo window holds a square that is not 0.");
     return;
   }
-  const ur_node *first = ur_node_at(windows, 0);
   printf("\nThe densest %sx%s windows, none overlapping one before it:\n", cli_text(first, "width"),
          cli_text(first, "height"));
   int width = column_width(windows, "count", "squares");

@@ -129,8 +129,9 @@ static bool lay_out(sheet *page) {
 
 static void print_grid(sheet *page) {
   if (!lay_out(page)) {
-    printf("%d by %d squares are too many for this terminal: add -o map.png, or pipe to less -S.\n\n",
-           page->width, page->height);
+    printf(
+        "%d by %d squares are too many for this terminal: add -o map.png, or pipe to less -S.\n\n",
+        page->width, page->height);
     return;
   }
   for (int first = 0; first < page->width; first += page->strip_width)

@@ -79,7 +79,9 @@ class Values(MapTest):
         self.assertIn("nothing has set", self.unroll(*ask("s + x", XS, YS)).stderr)
         words = ("map", "java", "(setSeed(x + y), next(8))", "--x", "0..3", "--y", "5")
         self.assertEqual(self.unroll(*words).stderr, "")
-        self.assertEqual(self.answer(*words)["rows"], [[java_bits(x + 5, 8, 1)[0] for x in range(4)]])
+        self.assertEqual(
+            self.answer(*words)["rows"], [[java_bits(x + 5, 8, 1)[0] for x in range(4)]]
+        )
 
     def test_count_gives_no_rows(self):
         answer = self.answer(*ask("mix(x, y) == 0", XS, YS, "--count", "--layer", "x"))
@@ -150,7 +152,9 @@ class Variants(MapTest):
         self.assertEqual(found, {1: 10, 2: 11})
 
     def test_help_lists_every_measure(self):
-        error = self.answer(*ask("x", XS, YS, "--vary", "a=0..1", "--rank", "nice"), code=2)["error"]
+        error = self.answer(*ask("x", XS, YS, "--vary", "a=0..1", "--rank", "nice"), code=2)[
+            "error"
+        ]
         usage = re.search("--rank .*", self.unroll("map", "--help").stdout)[0]
         for measure in error["hint"].removeprefix("--rank takes ").split(", "):
             self.assertIn(measure, usage)

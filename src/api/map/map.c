@@ -39,8 +39,8 @@ static ur_status read_windows(survey *map) {
   if (cut == 0 || cut + 1 >= text.length)
     return UR_FAIL(diag, UR_ERR_INPUT, text, "expected a width and a height, such as 16x16");
   ur_area area = map->request->question.area;
-  UR_TRY(read_window_side(&map->window_width, ur_span_slice(text, 0, cut), area.width, "width",
-                          diag));
+  UR_TRY(
+      read_window_side(&map->window_width, ur_span_slice(text, 0, cut), area.width, "width", diag));
   UR_TRY(read_window_side(&map->window_height, ur_span_from(text, cut + 1), area.height, "height",
                           diag));
   uint64_t limit = DEFAULT_WINDOWS;
@@ -116,7 +116,8 @@ static ur_status show(const survey *map) {
 static void warn_of_size(const survey *map) {
   ur_diag note;
   ur_diag_set(&note, UR_NOWHERE,
-              "%" PRIu64 " squares are more than the %d that can be drawn, so they are only counted",
+              "%" PRIu64
+              " squares are more than the %d that can be drawn, so they are only counted",
               ur_squares_in(map->request->question.area), UR_MOST_HELD_SQUARES);
   ur_diag_hint(&note, "--count asks for just that");
   ur_host_warn(&map->query->host, &note);

@@ -117,8 +117,8 @@ ur_status ur_overlay_make(ur_overlay *out, const ur_map_request *request, bool h
   for (size_t i = 0; i < request->layer_count; i++) {
     question.expr = request->layers[i];
     out->named[i] = (ur_map_layer){request->layer_names[i], &out->grids[i]};
-    UR_TRY((holds ? ur_grid_fill : ur_grid_count)(&out->grids[i], &question,
-                                                  request->session->diag));
+    UR_TRY(
+        (holds ? ur_grid_fill : ur_grid_count)(&out->grids[i], &question, request->session->diag));
   }
   return UR_OK;
 }

@@ -32,8 +32,8 @@ typedef struct {
   varied params[MOST_VARIED];
   size_t param_count, count;
   ur_pattern_measure measure; // As --reverse leaves it.
-  variant *variants; // In the end, best first.
-  ur_grid *grids;    // By index; kept only for a picture.
+  variant *variants;          // In the end, best first.
+  ur_grid *grids;             // By index; kept only for a picture.
   ur_overlay *overlays;
 } study;
 
@@ -128,10 +128,10 @@ static ur_status read_params(study *s) {
       UR_TRY(add_param(s, ur_next_item(&rest)));
   }
   const ur_map_request *request = s->request;
-  size_t columns = s->params[0].axis.count;
+  size_t columns = s->params[0].axis.count, rows = s->param_count > 1 ? s->params[1].axis.count : 1;
   if (request->path)
-    UR_TRY(ur_map_picture_check(request->format, request->question.area, columns,
-                                s->count / columns, s->session->diag));
+    UR_TRY(ur_map_picture_check(request->format, request->question.area, columns, rows,
+                                s->session->diag));
   return ur_map_needs_held(request, "--vary");
 }
 
