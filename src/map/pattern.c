@@ -131,7 +131,9 @@ static ur_status find_repeats(ur_repeats *out, const ur_grid *grid, ur_diag *dia
 
 // A border is left out of the statistics only on evidence that it was cut off.
 static ur_area choose_part(const ur_grid *grid, const ur_repeats *repeats) {
-  ur_area part = repeats->count == 2 ? repeats->within : without_border(grid, 1e-3);
+  bool all_lines_plain = ur_shift_square(repeats->shifts[0]) == 1;
+  ur_area part =
+      repeats->count == 2 || all_lines_plain ? repeats->within : without_border(grid, 1e-3);
   if (part.width > UR_PATTERN_SIDE) {
     part.x += (part.width - UR_PATTERN_SIDE) / 2;
     part.width = UR_PATTERN_SIDE;
@@ -165,10 +167,12 @@ static ur_status measure_marks(ur_pattern *pattern, ur_marks *marks, ur_diag *di
 
 static ur_status measure_part(ur_pattern *pattern, const ur_grid *grid, ur_diag *diag) {
   ur_area part = pattern->part;
+  if (squares_of(part) < 2)
+    return UR_OK;
   ur_marks marks = {.width = (int32_t)part.width,
                     .height = (int32_t)part.height,
                     .squares = (int32_t)squares_of(part),
-                    .at = calloc(part.height, part.width)};
+                    .at = malloc(squares_of(part))};
   if (!marks.at)
     return ur_fail_memory(diag);
   const uint64_t *row = ur_grid_corner(grid, part);

@@ -150,6 +150,12 @@ TEST(a_large_grid_names_the_part_measured) {
   assert_says(&p, "measured within x = 488..1511.");
 }
 
+TEST(the_end_of_a_gradient_is_no_border) {
+  ur_type type = {.kind = UR_TYPE_SCALAR, .scalar = {UR_UNSIGNED, 8}};
+  PLANT(values, 40, 20, x);
+  assert_int_equal(typed_pattern_of(values, (ur_area){0, 0, 40, 20}, &type).part.width, 40);
+}
+
 static int rank(const char *name, const ur_pattern *a, const ur_pattern *b) {
   const ur_pattern_measure *measure = ur_pattern_measure_named(name);
   assert_non_null(measure);
@@ -180,6 +186,7 @@ int main(void) {
       cmocka_unit_test(cut_off_rows_do_not_hide_a_repeat),
       cmocka_unit_test(spacing_equals_brute_force),
       cmocka_unit_test(a_large_grid_names_the_part_measured),
+      cmocka_unit_test(the_end_of_a_gradient_is_no_border),
       cmocka_unit_test(measures_rank_the_better_first_and_the_unknown_last),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
