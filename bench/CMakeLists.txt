@@ -1,4 +1,5 @@
 add_executable(bench_loops loops.c)
+add_executable(bench_map map.c)
 add_executable(bench_measure measure.c)
 add_executable(bench_odds odds.c)
 target_link_libraries(bench_odds PRIVATE libunroll)

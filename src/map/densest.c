@@ -11,6 +11,7 @@ enum {
   LONGEST_LIST = 1 << 18,
   BATCH_SQUARES = 1 << 17, // For one read from a kernel.
   BAND_WINDOWS = 16,       // A band is this many windows high, since it rereads its first rows.
+  LEAP = 8,
   MOST_BYTES = 1 << 30,
 };
 
@@ -76,16 +77,29 @@ static bool offer(const window_search *w, slider *s, place at) {
   return !is_clear(w, at) || UR_LIST_PUSH(&s->best, at);
 }
 
-// Moves the window on until it has `least` squares or reaches column `end`.
+// MOST_BYTES keeps a window so low that this cannot overflow.
+static uint32_t sum_of_leap(const uint32_t *sums) {
+  uint64_t pairs[LEAP / 2];
+  memcpy(pairs, sums, sizeof pairs);
+  uint64_t both = pairs[0] + pairs[1] + pairs[2] + pairs[3];
+  return (uint32_t)both + (uint32_t)(both >> 32);
+}
+
+// Moves the window on until it has `least` squares or reaches column `end`. It leaps where even all
+// the columns that come in would be too few.
 static size_t slide(uint64_t *squares, const uint32_t *sums, size_t column, size_t end,
                     size_t width, uint64_t least) {
   uint64_t sum = *squares;
   const uint32_t *ahead = sums + width;
-#pragma GCC unroll 4
-  for (; column < end; column++) {
-    if (sum >= least)
-      break;
-    sum += (uint64_t)ahead[column] - sums[column];
+  while (column < end && sum < least) {
+    uint64_t most = column + LEAP <= end ? sum + sum_of_leap(ahead + column) : least;
+    if (most < least) {
+      sum = most - sum_of_leap(sums + column);
+      column += LEAP;
+      continue;
+    }
+    for (size_t stop = at_most(column + LEAP, end); column < stop && sum < least; column++)
+      sum += (uint64_t)ahead[column] - sums[column];
   }
   *squares = sum;
   return column;

@@ -19,7 +19,8 @@ typedef struct {
   _Atomic uint64_t first_stop; // Of those that have been read; UINT64_MAX for none.
 } ur_squares;
 
-// Refuses what would take too long. The caller releases *out, even on failure, and must not move it.
+// Refuses what would take too long. The caller releases *out, even on failure, and must not move
+// it.
 ur_status ur_squares_open(ur_squares *out, const ur_map_question *question, ur_diag *diag);
 void ur_squares_release(ur_squares *squares);
 

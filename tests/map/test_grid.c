@@ -72,8 +72,7 @@ static void assert_agrees(mapping *m) {
   model_free(&m->model);
 }
 
-static void small_grids_agree_with_the_interpreter(void **state) {
-  (void)state;
+TEST(small_grids_agree_with_the_interpreter) {
   static const char *const texts[] = {"slime(x, y)", "x * y % 7", "(x - y) / 4.0", "nextInt(5) + x",
                                       "x * 3000000000L + y"};
   static const ur_area areas[] = {{-40, -25, 81, 50}, {7, -3, 1, 9}, {-5, 2, 13, 1}, {0, 0, 1, 1}};
@@ -84,17 +83,51 @@ static void small_grids_agree_with_the_interpreter(void **state) {
   }
 }
 
-static void large_grids_agree_with_the_interpreter(void **state) {
-  (void)state;
+TEST(large_grids_agree_with_the_interpreter) {
   mapping m;
-  begin(&m, model_load("minecraft"), "slime(x, y)", (ur_area){-700, -150, 1531, 301});
+  begin(&m, model_load("minecraft"), "slime(x, y)", (ur_area){-1700, -75, 3061, 151});
   assert_agrees(&m);
   begin(&m, model_load("minecraft"), "slime(x, y) ? x * y : -1", (ur_area){-30000, 5, 37, 9001});
   assert_agrees(&m);
 }
 
-static void squares_start_from_the_machine_as_it_stands(void **state) {
-  (void)state;
+TEST(over_a_million_different_values_can_be_held_but_not_counted) {
+  mapping m;
+  ur_grid grid;
+  ur_diag diag;
+  begin(&m, model_compile(""), "y * 1025 + x", (ur_area){0, -512, 1025, 1024});
+  assert_int_equal(ur_grid_fill(&grid, &m.question, NULL), UR_OK);
+  assert_int_equal(grid.count_count, 1025 * 1024);
+  assert_int_equal((int32_t)grid.counts[0].value, -512 * 1025);
+  assert_int_equal(grid.counts[grid.count_count - 1].squares, 1);
+  ur_grid_release(&grid);
+  assert_int_equal(ur_grid_count(&grid, &m.question, &diag), UR_ERR_LIMIT);
+  assert_non_null(strstr(diag.message, "different values"));
+  model_free(&m.model);
+}
+
+static bool cancel_mapping(void *context, const ur_work *work) {
+  return strcmp(work->task, context) != 0;
+}
+
+TEST(the_host_can_cancel) {
+  mapping m;
+  ur_grid grid;
+  ur_window window;
+  begin(&m, model_load("minecraft"), "slime(x, y)", (ur_area){0, 0, 80, 50});
+  ur_host host = {.context = "mapping", .proceed = cancel_mapping};
+  m.question.host = &host;
+  m.question.threads = 1;
+  assert_int_equal(ur_grid_fill(&grid, &m.question, NULL), UR_ERR_CANCELLED);
+  host.context = "counting";
+  assert_int_equal(ur_grid_count(&grid, &m.question, NULL), UR_ERR_CANCELLED);
+  host.context = "finding windows";
+  assert_int_equal(ur_grid_densest(&window, &(size_t){1}, &m.question, 2, 2, NULL),
+                   UR_ERR_CANCELLED);
+  model_free(&m.model);
+}
+
+TEST(squares_start_from_the_machine_as_it_stands) {
   mapping m;
   begin(&m,
         model_compile("state u32 s; param int k = 2; int calls = k; int x = 100;\n"
@@ -109,8 +142,7 @@ static void squares_start_from_the_machine_as_it_stands(void **state) {
   model_free(&m.model);
 }
 
-static void coordinates_widen_to_hold_the_area(void **state) {
-  (void)state;
+TEST(coordinates_widen_to_hold_the_area) {
   mapping m;
   begin(&m, model_compile(""), "x + y", (ur_area){INT32_MAX - 1, -2, 4, 2});
   assert_int_equal(m.question.expr->type->scalar.bits, 64);
@@ -157,8 +189,7 @@ static void assert_densest(const mapping *m, const uint64_t *values, uint32_t wi
   free(is_taken);
 }
 
-static void densest_windows_agree_with_brute_force(void **state) {
-  (void)state;
+TEST(densest_windows_agree_with_brute_force) {
   static const char *const texts[] = {"slime(x, y)", "true", "x * x + y * y < 400", "x * y % 3",
                                       "y > x"};
   static const uint32_t sizes[][2] = {{1, 1}, {3, 4}, {17, 1}, {2, 30}, {25, 20}, {77, 61}};
@@ -175,8 +206,7 @@ static void densest_windows_agree_with_brute_force(void **state) {
   }
 }
 
-static void densest_windows_of_a_large_grid_agree(void **state) {
-  (void)state;
+TEST(densest_windows_of_a_large_grid_agree) {
   mapping m;
   begin(&m, model_load("minecraft"), "slime(x, y)", (ur_area){-700, -150, 1531, 301});
   uint64_t *values = interpret(&m);
@@ -200,8 +230,7 @@ static void assert_stops(mapping *m, ur_status status, const char *place) {
   model_free(&m->model);
 }
 
-static void the_first_square_that_stops_is_named(void **state) {
-  (void)state;
+TEST(the_first_square_that_stops_is_named) {
   static const char text[] = "100 / (y >= 3 && x >= 5 - y ? 0 : 50)";
   mapping m;
   begin(&m, model_compile(""), text, (ur_area){-9, -4, 21, 11});
@@ -214,8 +243,7 @@ static void the_first_square_that_stops_is_named(void **state) {
   assert_stops(&m, UR_ERR_BUDGET, "x = 2, y = 1");
 }
 
-static void what_is_too_large_is_refused(void **state) {
-  (void)state;
+TEST(what_is_too_large_is_refused) {
   mapping m;
   ur_grid grid;
   ur_diag diag;
@@ -236,6 +264,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(small_grids_agree_with_the_interpreter),
       cmocka_unit_test(large_grids_agree_with_the_interpreter),
+      cmocka_unit_test(over_a_million_different_values_can_be_held_but_not_counted),
+      cmocka_unit_test(the_host_can_cancel),
       cmocka_unit_test(squares_start_from_the_machine_as_it_stands),
       cmocka_unit_test(coordinates_widen_to_hold_the_area),
       cmocka_unit_test(densest_windows_agree_with_brute_force),

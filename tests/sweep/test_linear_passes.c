@@ -8,7 +8,7 @@
 #define U32 UR_UINT_TYPE(32)
 #define ALL_SEEDS ((ur_range){0, UINT32_MAX})
 
-enum { MAX_SUPPLIED = 2, MAX_INPUTS = 256, MAX_TESTS = 16, PASS_COUNT = 5 };
+enum { MAX_SUPPLIED = 2, MAX_INPUTS = 256, MAX_TESTS = 16, PASS_COUNT = 7 };
 
 typedef struct {
   ur_graph graph;
@@ -47,8 +47,9 @@ static void add_test(kernel *k, ur_term holds, double chance) {
 }
 
 static void lower(kernel *k) {
-  const ur_rule rules[PASS_COUNT] = {ur_collapse_sums(), ur_carry_overlap(), ur_carry_residues(),
-                                     ur_unchain_residues(), ur_carry_strides()};
+  const ur_rule rules[PASS_COUNT] = {
+      ur_collapse_sums(),    ur_carry_overlap(), ur_carry_residues(), ur_unchain_residues(),
+      ur_carry_quadratics(), ur_carry_strides(), ur_gather_uniforms()};
   ur_diag diag = {0};
   k->lowered = &k->spec;
   for (size_t i = 0; i < PASS_COUNT; i++) {
@@ -395,6 +396,30 @@ TEST(random_networks_collapse_to_their_leaves) {
   }
 }
 
+TEST(quadratics_are_carried_exactly) {
+  test_random random = {11};
+  for (unsigned trial = 0; trial < 200; trial++) {
+    ur_scalar type = trial % 2 ? UR_INT_TYPE(8 << trial / 2 % 4) : UR_UINT_TYPE(8 << trial / 2 % 4);
+    ur_value mask = ur_mask(type.bits);
+    kernel k;
+    kernel_init(&k);
+    ur_graph *g = &k.graph;
+    ur_term x = add_counter(&k, type, ur_full_range(type), 1 + random_below(&random, 9));
+    ur_term y = add_input(&k, type, ur_full_range(type));
+    ur_term left = ur_term_with(g, UR_OP_MUL, x, random_u64(&random) & mask);
+    ur_term sum = ur_term_op(g, UR_OP_MUL, type, left, ur_term_op(g, UR_OP_SUB, type, y, x));
+    sum = ur_term_op(g, UR_OP_MUL, type, y, ur_term_with(g, UR_OP_SHL, sum, trial % 3));
+    sum = ur_term_op(g, UR_OP_SUB, type, left, ur_term_op(g, UR_OP_MUL, type, sum, y));
+    sum = ur_term_op(g, UR_OP_ADD, type, ur_term_with(g, UR_OP_XOR, sum, 5), y);
+    k.spec.value = ur_term_op(g, UR_OP_ADD, type, sum, ur_term_with(g, UR_OP_XOR, y, 9));
+    lower(&k);
+    compare_from(
+        &k, (ur_value[MAX_SUPPLIED]){random_u64(&random) & mask, random_u64(&random) & mask}, 40);
+    assert_true(k.lowered->input_count >= 4 || left == ur_term_constant(g, type, 0));
+    kernel_release(&k);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_filter_over_all_glibc_seeds_is_exact_and_short),
@@ -405,6 +430,7 @@ int main(void) {
       cmocka_unit_test(java_frames_share_their_steps),
       cmocka_unit_test(frames_of_any_generator_share_their_steps),
       cmocka_unit_test(random_kernels_keep_their_values),
+      cmocka_unit_test(quadratics_are_carried_exactly),
       cmocka_unit_test(random_networks_collapse_to_their_leaves),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

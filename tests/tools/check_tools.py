@@ -18,6 +18,7 @@ from bench.measure import Bench, BenchError, Cost, median, read_numbers  # noqa:
 from bench.puzzles import blinks, dice, java_state, v8  # noqa: E402
 from bench.searches import searches  # noqa: E402
 from bench.suites import crack, generators, odds, solvers, sweep  # noqa: E402
+from bench.suites import map as maps  # noqa: E402
 from bench.table import Row, Target  # noqa: E402
 
 BENCH = Bench(
@@ -154,6 +155,20 @@ class SweepSuite(unittest.TestCase):
                 referee.check(found, planted + 1)
         with self.assertRaisesRegex(BenchError, "not complete"):
             referee.check_unroll(json.dumps({"complete": False}), planted + 1)
+
+
+class MapSuite(unittest.TestCase):
+    def test_unroll_and_the_loop_agree(self):
+        area = maps.Area(-70, -20, 131, 45)
+        bench = replace(BENCH, peer_repeats=1)
+        self.assertIn("131 × 45", maps.counted(bench, area, None).work)
+        self.assertIn("densest", maps.densest(bench, area).work)
+
+    def test_rejects_a_second_answer(self):
+        referee = maps.Referee()
+        referee.check([7])
+        with self.assertRaisesRegex(BenchError, "an earlier run"):
+            referee.check([8])
 
 
 class SolversSuite(unittest.TestCase):

@@ -34,15 +34,32 @@ static void count_some_codes(uint64_t *totals, uint8_t code, const uint8_t *byte
   totals[code + 3] += sum_of(d);
 }
 
+// The same for code 0 alone, which is all that a bool needs.
+static void count_zeros(uint64_t *totals, const uint8_t *bytes, size_t vectors) {
+  byte_vector zeros = {0};
+#pragma GCC unroll 4
+  for (size_t i = 0; i < vectors; i++) {
+    byte_vector v;
+    memcpy(&v, bytes + i * sizeof v, sizeof v);
+    zeros -= (byte_vector)(v == 0);
+  }
+  totals[0] += sum_of(zeros);
+}
+
 // The last code has what the others leave, which often saves a pass.
 static void count_few_codes(uint64_t *totals, const ur_code_block *block, size_t size) {
   const uint8_t *bytes = block->codes;
   unsigned last = block->coding->byte_codes - 1;
   size_t vectors = size / sizeof(byte_vector);
-  for (size_t at = 0; at < vectors; at += UINT8_MAX)
-    for (unsigned code = 0; code < last; code += AT_ONCE)
-      count_some_codes(totals, (uint8_t)code, bytes + at * sizeof(byte_vector),
-                       vectors - at < UINT8_MAX ? vectors - at : UINT8_MAX);
+  for (size_t at = 0; at < vectors; at += UINT8_MAX) {
+    const uint8_t *from = bytes + at * sizeof(byte_vector);
+    size_t count = vectors - at < UINT8_MAX ? vectors - at : UINT8_MAX;
+    if (last == 1)
+      count_zeros(totals, from, count);
+    else
+      for (unsigned code = 0; code < last; code += AT_ONCE)
+        count_some_codes(totals, (uint8_t)code, from, count);
+  }
   for (size_t i = vectors * sizeof(byte_vector); i < size; i++)
     totals[bytes[i]]++;
   totals[last] = block->filled;

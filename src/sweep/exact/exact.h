@@ -1,7 +1,7 @@
 // An expression's value at every candidate of a space: counted, or in order.
 //
 // A kernel gives them where one pays and there is a compiler. The interpreter takes the candidates
-// that it leaves, and checks one in each of its calls.
+// that it leaves, and checks one of the others now and then.
 #ifndef UR_SWEEP_EXACT_EXACT_H
 #define UR_SWEEP_EXACT_EXACT_H
 

@@ -6,6 +6,7 @@
 
 enum {
   BLOCK_BYTES = 1 << 16,
+  CHECKED_EVERY = 1 << 16,    // Candidates.
   ADVANCING_ROUNDS = 1 << 14, // Placing a lane then takes a jump, so a call must be longer.
 };
 
@@ -96,8 +97,10 @@ static ur_status spot_check(passing *p) {
   const ur_walker *walker = &p->worker->walker;
   p->worker->spot = ur_hash(p->worker->spot + 1, 0);
   size_t size = (size_t)p->block.rounds * walker->lanes, place = p->worker->spot % size;
-  if (p->block.filled == 0)
+  p->worker->until_check -= (int64_t)p->block.filled;
+  if (p->block.filled == 0 || p->worker->until_check > 0)
     return UR_OK;
+  p->worker->until_check = CHECKED_EVERY;
   while (ur_code_at(&p->block, place) == p->block.coding->blank)
     place = (place + 1) % size;
   uint64_t code = ur_code_at(&p->block, place);

@@ -12,7 +12,8 @@ typedef struct {
   const ur_coder *coder; // NULL to interpret.
   ur_walker walker;
   void *codes;
-  uint64_t spot; // Picks the next candidate to check.
+  uint64_t spot;       // Picks the next candidate to check.
+  int64_t until_check; // Candidates that may go by before the interpreter checks one.
   // When not NULL, the least number that any worker has seen stop. Later ones may be passed over.
   _Atomic uint64_t *first_stop;
 } ur_exact_worker;

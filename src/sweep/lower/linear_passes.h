@@ -14,5 +14,9 @@ ur_rule ur_carry_residues(void);
 ur_rule ur_unchain_residues(void);
 // Steps what is affine in a counter modulo 2^k by an add.
 ur_rule ur_carry_strides(void);
+// Steps what is quadratic in a counter modulo 2^k by two adds.
+ur_rule ur_carry_quadratics(void);
+// Turns (a + u) + v into a + (u + v), where u and v are the same in all rounds.
+ur_rule ur_gather_uniforms(void);
 
 #endif

@@ -11,9 +11,10 @@ static ur_rule copy_only(void) { return (ur_rule){0}; }
 // In the order that they run. Narrowing comes before division to show the true width of its
 // operands, and after it to trim what it built.
 static rule_maker *const passes[] = {
-    ur_collapse_sums, ur_carry_overlap, ur_carry_residues, ur_unchain_residues,
-    ur_carry_strides, ur_compare_rule,  ur_narrow_rule,    ur_divide_rule,
-    ur_narrow_rule,   ur_cheapen_rule,  copy_only,
+    ur_collapse_sums,    ur_carry_overlap, ur_carry_residues, ur_unchain_residues,
+    ur_carry_quadratics, ur_carry_strides, ur_compare_rule,   ur_narrow_rule,
+    ur_divide_rule,      ur_narrow_rule,   ur_cheapen_rule,   ur_gather_uniforms,
+    copy_only,
 };
 
 static void move_lowered(ur_lowered *to, const ur_lowered *from) {

@@ -6,7 +6,8 @@
 
 enum {
   LONG_ROW = 1 << 14,
-  MOST_STRIDE = 1 << 8, // Stretches grow with the stride; past this, short axes join the row.
+  LONG_LAST_AXIS = 1 << 11, // Shorter calls pay here, since what the other axes give is hoisted.
+  MOST_STRIDE = 1 << 8,     // Stretches grow with the stride; past this, short axes join the row.
   LONG_ADVANCE = 1 << 16,
   MOST_CARRIED_CELLS = 64,
 };
@@ -118,7 +119,9 @@ static row choose_row(ur_layout *layout) {
   ur_u128 length = 1;
   while (chosen.first > 0 && length < LONG_ROW) {
     ur_u128 last = ur_axis_last(&space->axes.items[--chosen.first]);
-    if (last >= LONG_ROW - 1 && (length <= MOST_STRIDE || last > UINT32_MAX / length)) {
+    bool is_param = space->axes.items[chosen.first].kind == UR_AXIS_PARAM;
+    unsigned enough = is_param && length == 1 ? LONG_LAST_AXIS : LONG_ROW;
+    if (last >= enough - 1 && (length <= MOST_STRIDE || last > UINT32_MAX / length)) {
       layout->stride = (uint64_t)length;
       layout->last_position = last;
       return (row){chosen.first, chosen.first + 1};
