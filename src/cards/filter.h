@@ -1,0 +1,19 @@
+// Searches in Scryfall's syntax: `t:creature (c:u or mv<=2) -kw:flying`.
+#ifndef UR_CARDS_FILTER_H
+#define UR_CARDS_FILTER_H
+
+#include "base/diag.h"
+#include "cards/card.h"
+
+typedef struct ur_card_filter ur_card_filter;
+
+// The caller frees *out; on failure it is NULL.
+ur_status ur_card_filter_parse(ur_card_filter **out, ur_span text, ur_diag *diag);
+void ur_card_filter_free(ur_card_filter *filter);
+
+// Whether it asks about more than names.
+bool ur_card_filter_needs_data(const ur_card_filter *filter);
+
+bool ur_card_filter_matches(const ur_card_filter *filter, const ur_card *card);
+
+#endif
