@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Optional
 
 # A folder may include itself, those before it, and include/unroll/.
-ENGINE = "base lang eval term stream observe solve sweep search chart odds check map patch cards api".split()
+ENGINE = (
+    "base lang eval term stream observe solve sweep search chart odds check map patch cards api"
+).split()
 # These see only themselves and include/unroll/.
 FRONT_ENDS = ["cli"]
 
