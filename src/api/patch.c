@@ -1,6 +1,7 @@
 // The command "patch".
 #include <strings.h>
 
+#include "api/out_file.h"
 #include "api/values.h"
 #include "base/save.h"
 #include "base/text.h"
@@ -11,56 +12,11 @@ static bool is_ips(const char *path) {
   return ending && strcasecmp(ending, ".ips") == 0;
 }
 
-// Where an input lies in the file system, or NULL if only in memory. The command line's standard
-// input may have been redirected from a file.
-static const char *real_path(const ur_query *query, const char *path) {
-  if (!ur_query_file(query, path))
-    return path;
-  return strcmp(path, "<stdin>") == 0 ? "/dev/stdin" : NULL;
-}
-
-static bool is_input(const ur_query *query, const char *input, const char *path) {
-  const char *real = real_path(query, input);
-  return strcmp(input, path) == 0 || (real && ur_same_file(real, path));
-}
-
-// The value of `option` that stands for the same file as `path`, or NULL.
-static const char *input_at(const ur_query *query, const char *option, const char *path) {
-  for (const ur_setting *at = NULL; (at = ur_next_setting(query, option, at));)
-    if (is_input(query, at->value, path))
-      return at->value;
-  return NULL;
-}
-
-static ur_status fail_overwriting(ur_query *query, const char *input) {
-  ur_diag_set(&query->diag, UR_NOWHERE, "-o %s would overwrite the input %s",
-              ur_text_of(query, "o"), input);
-  ur_diag_hint(&query->diag, "patch never changes what it reads; give -o a new name");
-  return UR_ERR_INPUT;
-}
-
-static ur_status check_output(ur_session *session) {
-  ur_query *query = session->query;
-  const char *path = ur_text_of(query, "o");
-  if (strcmp(path, "-") == 0)
-    return UR_FAIL(session->diag, UR_ERR_INPUT, UR_NOWHERE, "-o needs a file's name, not '-'");
-  if (query->on_file && !query->on_file(query->file_context, path))
-    return UR_FAIL(session->diag, UR_ERR_INPUT, UR_NOWHERE, "writing '%s' is not allowed here",
-                   path);
-  static const char *const inputs[] = {"file", "read", "model"};
-  for (size_t i = 0; i < UR_COUNT_OF(inputs); i++) {
-    const char *input = input_at(query, inputs[i], path);
-    if (input)
-      return fail_overwriting(query, input);
-  }
-  return UR_OK;
-}
-
 static ur_status save_copy(ur_query *query, const ur_game_file *file) {
   if (file->is_cut)
     return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
                    "%s is too large to copy: the limit is %d MiB", file->path, UR_TEXT_LIMIT >> 20);
-  return ur_file_save_like(ur_text_of(query, "o"), real_path(query, file->path), file->bytes.text,
+  return ur_file_save_like(ur_text_of(query, "o"), ur_real_path(query, file->path), file->bytes.text,
                            file->bytes.length, &query->diag);
 }
 
@@ -95,7 +51,7 @@ static ur_status patch_file(ur_session *session, ur_game_file *file, ur_changes 
                               .is_given = session->is_given,
                               .is_set = session->is_set,
                               .skips_defaults =
-                                  ur_has(query, "force") || input_at(query, "read", input)};
+                                  ur_has(query, "force") || ur_input_at(query, "read", input)};
   UR_TRY(ur_patch_apply(changes, file, &request, session->diag));
   // The list comes first, so that an answer too large to give leaves no file behind.
   add_changes(session, changes);
@@ -107,7 +63,7 @@ static ur_status patch_file(ur_session *session, ur_game_file *file, ur_changes 
 }
 
 static ur_status patch(ur_session *session) {
-  UR_TRY(check_output(session));
+  UR_TRY(ur_check_output(session->query, (const char *const[]){"file", "read", "model", NULL}));
   UR_TRY(ur_session_start(session));
   ur_game_file file = {0};
   ur_changes changes = {0};

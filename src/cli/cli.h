@@ -66,6 +66,16 @@ typedef struct {
 
 cli_terminal cli_terminal_of_output(void);
 
+enum { CLI_MOST_STRIP = 24 };
+
+typedef struct {
+  char text[3 * CLI_MOST_STRIP + 1];
+  int width; // In characters.
+} cli_strip;
+
+// A chart's bar, which fills `share` of `room` characters, at most CLI_MOST_STRIP.
+cli_strip cli_strip_of(double share, int room, bool has_blocks);
+
 // crack.c
 
 void cli_print_solution(const ur_node *solution, bool on_one_line);

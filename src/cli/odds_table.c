@@ -1,7 +1,7 @@
 // Lays out the odds in columns, dropping the least useful until they fit the terminal.
 #include "odds.h"
 
-enum { GAP = 2, LEAST_BAR = 8, MOST_BAR = 24, MOST_GROUPS = 8 };
+enum { GAP = 2, LEAST_BAR = 8, MOST_BAR = CLI_MOST_STRIP, MOST_GROUPS = 8 };
 enum { BAR, CHANCE, CHANGE, INTERVAL, ONE_IN, AT_LEAST, AT_MOST, FRACTION, KINDS };
 
 static const struct {
@@ -93,12 +93,9 @@ static void put_right(layout *page, const char *text, int width) {
 }
 
 static void put_bar(layout *page, double share, int width) {
-  static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
-  int steps = page->has_blocks ? 8 : 1;
-  int left = page->greatest > 0 ? (int)(share / page->greatest * width * steps + 0.5) : 0;
-  for (; left > 0; left -= steps, width--)
-    put(page, page->has_blocks ? eighths[left < steps ? left : steps] : "#");
-  page->owed += width;
+  cli_strip bar = cli_strip_of(page->greatest > 0 ? share / page->greatest : 0, width, page->has_blocks);
+  put(page, bar.text);
+  page->owed += width - bar.width;
 }
 
 // Side by side, each group's title stands over its chances.

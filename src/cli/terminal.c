@@ -31,3 +31,13 @@ cli_terminal cli_terminal_of_output(void) {
       .has_blocks = has_colour && is_utf8(),
   };
 }
+
+cli_strip cli_strip_of(double share, int room, bool has_blocks) {
+  static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
+  int steps = has_blocks ? 8 : 1;
+  cli_strip strip = {0};
+  char *end = strip.text;
+  for (int left = (int)(share * room * steps + 0.5); left > 0; left -= steps, strip.width++)
+    end = stpcpy(end, has_blocks ? eighths[left < steps ? left : steps] : "#");
+  return strip;
+}

@@ -87,3 +87,15 @@ ur_figure ur_percent_of(const mpz_t top, const mpz_t bottom) {
   mpf_clear(percent);
   return out;
 }
+
+void ur_add_fraction(ur_node *parent, const char *key, mpq_srcptr fraction) {
+  char usual[512];
+  size_t size = ur_fraction_size(fraction);
+  char *text = size <= sizeof usual ? usual : malloc(size);
+  if (text)
+    ur_add_string(parent, key, mpq_get_str(text, 10, fraction));
+  else if (parent)
+    parent->tree->failure = UR_ERR_MEMORY;
+  if (text != usual)
+    free(text);
+}

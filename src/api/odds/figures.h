@@ -4,6 +4,8 @@
 
 #include <gmp.h>
 
+#include "api/node.h"
+
 typedef struct {
   char text[48];
 } ur_figure;
@@ -26,5 +28,8 @@ ur_figure ur_root_figure(mpq_srcptr square, int digits);
 // For a share from 0 to 1: "16.67%", "0.0772%", "1.53e-76%". Only a certainty is "100%", and only 0
 // is "0%".
 ur_figure ur_percent_of(const mpz_t top, const mpz_t bottom);
+
+// Appends it as a string: "11/15", "1".
+void ur_add_fraction(ur_node *parent, const char *key, mpq_srcptr fraction);
 
 #endif

@@ -5,18 +5,6 @@
 
 enum { DEVIATION_DIGITS = 15 };
 
-static void add_fraction(ur_node *parent, const char *key, mpq_srcptr fraction) {
-  char usual[512];
-  size_t size = ur_fraction_size(fraction);
-  char *text = size <= sizeof usual ? usual : malloc(size);
-  if (text)
-    ur_add_string(parent, key, mpq_get_str(text, 10, fraction));
-  else if (parent)
-    parent->tree->failure = UR_ERR_MEMORY;
-  if (text != usual)
-    free(text);
-}
-
 static void add_bounds(ur_node *parent, const char *key, ur_confidence interval) {
   ur_node *list = ur_add_node(parent, key, UR_NODE_LIST);
   ur_add_measure(list, NULL, interval.low);
@@ -29,7 +17,7 @@ static void add_outcomes(ur_node *parent, const ur_odds_case *of, unsigned radix
     const ur_chance *outcome = &of->odds.outcomes.items[i];
     ur_node *node = ur_add_node(list, NULL, UR_NODE_OBJECT);
     ur_add_value(node, "value", of->odds.type, &outcome->value, radix);
-    add_fraction(node, "probability", outcome->chance);
+    ur_add_fraction(node, "probability", outcome->chance);
     if (!of->odds.samples)
       continue;
     uint64_t hits = ur_odds_hits(of, mpq_numref(outcome->chance), mpq_denref(outcome->chance));
@@ -43,8 +31,8 @@ static void add_moments(ur_node *parent, const ur_odds_case *of) {
     ur_add_node(parent, "mean", UR_NODE_NULL);
     return;
   }
-  add_fraction(parent, "mean", of->mean);
-  add_fraction(parent, "variance", of->variance);
+  ur_add_fraction(parent, "mean", of->mean);
+  ur_add_fraction(parent, "variance", of->variance);
   ur_add_text(parent, "deviation", UR_NODE_NUMBER,
               ur_root_figure(of->variance, DEVIATION_DIGITS).text);
   ur_confidence interval;
@@ -60,13 +48,13 @@ static void add_place(ur_node *node, const char *file, uint32_t line) {
 }
 
 static void add_missing_masses(ur_node *parent, const ur_distribution *odds) {
-  add_fraction(parent, "error_mass", odds->error_mass);
+  ur_add_fraction(parent, "error_mass", odds->error_mass);
   if (mpq_sgn(odds->error_mass)) {
     ur_node *example = ur_add_node(parent, "error_example", UR_NODE_OBJECT);
     ur_add_string(example, "message", odds->first_error.message);
     add_place(example, odds->first_error.file, odds->first_error.line);
   }
-  add_fraction(parent, "left_out", odds->left_out);
+  ur_add_fraction(parent, "left_out", odds->left_out);
   if (mpq_sgn(odds->left_out) && odds->endless_loop.source)
     add_place(ur_add_node(parent, "endless_loop", UR_NODE_OBJECT), odds->endless_loop.source->name,
               ur_span_line(odds->endless_loop));
@@ -82,7 +70,7 @@ static void add_case(ur_node *parent, const ur_odds_report *report, const ur_odd
     ur_add_measure(parent, "confidence", UR_CONFIDENCE);
   }
   if (report->given)
-    add_fraction(parent, "given", of->odds.given);
+    ur_add_fraction(parent, "given", of->odds.given);
   add_moments(parent, of);
   add_missing_masses(parent, &of->odds);
   add_outcomes(parent, of, report->session->radix);
