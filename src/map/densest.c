@@ -79,9 +79,13 @@ static bool offer(const window_search *w, slider *s, place at) {
 
 // MOST_BYTES keeps a window so low that this cannot overflow.
 static uint32_t sum_of_leap(const uint32_t *sums) {
-  uint64_t pairs[LEAP / 2];
-  memcpy(pairs, sums, sizeof pairs);
-  uint64_t both = pairs[0] + pairs[1] + pairs[2] + pairs[3];
+  uint64_t both = 0;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < LEAP; i += 2) {
+    uint64_t pair;
+    memcpy(&pair, sums + i, sizeof pair);
+    both += pair;
+  }
   return (uint32_t)both + (uint32_t)(both >> 32);
 }
 
