@@ -1,4 +1,4 @@
-"""Counts slime chunks and finds their densest window on one core, beside cubiomes or a plain loop."""
+"""Counts slime chunks and finds their densest window, beside cubiomes or a plain loop."""
 
 import json
 import shlex

@@ -188,8 +188,6 @@ static ur_status search_band(void *context, unsigned worker, uint64_t first, uin
 static ur_status list_places(window_search *w, ur_diag *diag) {
   uint64_t rows = w->area.height - w->height + 1;
   uint64_t band = (uint64_t)BAND_WINDOWS * (w->height - 1) + w->batch;
-  for (unsigned i = 0; i < w->threads; i++)
-    w->sliders[i].best.count = w->sliders[i].least = w->sliders[i].summed = 0;
   w->job = (ur_shared_job){.task = "finding windows",
                            .total = rows,
                            .unit = at_most(band, (rows - 1) / w->threads + 1),
@@ -197,6 +195,8 @@ static ur_status list_places(window_search *w, ur_diag *diag) {
                            .work = search_band,
                            .context = w,
                            .host = w->squares.question->host};
+  for (unsigned i = 0; i < w->threads; i++)
+    w->sliders[i].best.count = w->sliders[i].least = w->sliders[i].summed = 0;
   UR_TRY(ur_share_out(&w->job, diag));
   UR_TRY(ur_squares_check(&w->squares, diag));
   for (unsigned i = 1; i < w->threads; i++)

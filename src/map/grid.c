@@ -23,7 +23,7 @@ static int compare_counts(const void *a, const void *b) {
 
 static ur_status list_counts(ur_grid *grid, const ur_counts *counts, ur_diag *diag) {
   ur_scalar type = grid->type->scalar;
-  grid->counts = malloc(counts->value_count * sizeof *grid->counts);
+  grid->counts = malloc((counts->value_count + 1) * sizeof *grid->counts);
   if (!grid->counts)
     return ur_fail_memory(diag);
   for (size_t i = 0; i < counts->slot_count; i++)

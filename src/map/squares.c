@@ -181,8 +181,9 @@ static ur_status mark_values(uint8_t *marks, ur_squares *s, unsigned worker, uin
   uint64_t values[PIECE / 4];
   for (size_t at = 0; at < count; at += UR_COUNT_OF(values)) {
     size_t size = count - at < UR_COUNT_OF(values) ? count - at : UR_COUNT_OF(values);
+    memset(values, 0, size * sizeof *values);
     UR_TRY(ur_squares_read(values, s, worker, first + at, size, diag));
-    for (size_t i = 0; i < size && first + at < s->first_stop; i++)
+    for (size_t i = 0; i < size; i++)
       marks[at + i] = mark_of(s, values[i]);
   }
   return UR_OK;
