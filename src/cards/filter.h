@@ -16,4 +16,7 @@ bool ur_card_filter_needs_data(const ur_card_filter *filter);
 
 bool ur_card_filter_matches(const ur_card_filter *filter, const ur_card *card);
 
+// A printed power or toughness as searches compare it: a star counts as 0. NaN if there is none.
+double ur_card_strength(const char *printed);
+
 #endif
