@@ -45,6 +45,9 @@
 
 #define COLUMN_OPTION {"column", "NAME", "with --of: the spreadsheet column that holds the values", 0}
 
+#define CARDS_OPTION \
+  {"cards", "FILE", "card data from Scryfall, MTGJSON or Forge; it is indexed and remembered", 0}
+
 static const ur_option run_options[] = {
   MODEL_OPERAND,
   {"expr", "EXPR", "the expression to evaluate", UR_OPERAND},

@@ -33,10 +33,10 @@ static const search_key keys[] = {
 
 // Scryfall has these, so they are not slips of the pen.
 static const char *const unsupported[] = {
-    "a",      "artist", "b",   "banned", "block",  "cn",    "date",    "devotion", "e",
-    "f",      "format", "ft",  "flavor", "game",   "has",   "in",      "is",       "lang",
-    "legal",  "loy",    "not", "order",  "otag",   "r",     "rarity",  "s",        "set",
-    "unique", "usd",    "eur", "tix",    "year",   "frame", "loyalty", "edition",  "restricted",
+    "a",      "artist", "b",   "banned", "block", "cn",    "date",    "devotion", "e",
+    "f",      "format", "ft",  "flavor", "game",  "has",   "in",      "is",       "lang",
+    "legal",  "loy",    "not", "order",  "otag",  "r",     "rarity",  "s",        "set",
+    "unique", "usd",    "eur", "tix",    "year",  "frame", "loyalty", "edition",  "restricted",
 };
 
 static const search_key *find_key(ur_span name) {
@@ -90,22 +90,17 @@ double ur_card_strength(const char *printed) {
 
 static double stat_of(const ur_card_term *term, ur_card_stat stat, const ur_card *card) {
   switch (stat) {
-  case UR_STAT_MANA_VALUE:
-    return card->mana_value;
-  case UR_STAT_POWER:
-    return ur_card_strength(card->power);
-  case UR_STAT_TOUGHNESS:
-    return ur_card_strength(card->toughness);
-  case UR_STAT_TOTAL:
-    return ur_card_strength(card->power) + ur_card_strength(card->toughness);
-  default:
-    return term->number;
+  case UR_STAT_MANA_VALUE: return card->mana_value;
+  case UR_STAT_POWER: return ur_card_strength(card->power);
+  case UR_STAT_TOUGHNESS: return ur_card_strength(card->toughness);
+  case UR_STAT_TOTAL: return ur_card_strength(card->power) + ur_card_strength(card->toughness);
+  default: return term->number;
   }
 }
 
 static bool stats_compare(const ur_card_term *term, const ur_card *card) {
   double left = stat_of(term, term->left, card), right = stat_of(term, term->right, card);
-  return !isnan(left) && !isnan(right) && term->orders & ur_order_of(left < right, left > right);
+  return !isnan(left) && !isnan(right) && term->orders & ur_order_of(left<right, left> right);
 }
 
 static bool has_parity(const ur_card_term *term, const ur_card *card) {

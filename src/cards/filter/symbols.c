@@ -11,17 +11,17 @@ static const char colour_letters[] = "wubrgc"; // In the order of their bits.
 static const struct {
   const char *name, *letters;
 } colour_names[] = {
-    {"white", "w"},       {"blue", "u"},        {"black", "b"},        {"red", "r"},
-    {"green", "g"},       {"colorless", "c"},   {"colourless", "c"},   {"multicolor", "m"},
-    {"multicolour", "m"}, {"multi", "m"},       {"multicolored", "m"}, {"multicoloured", "m"},
-    {"azorius", "wu"},    {"dimir", "ub"},      {"rakdos", "br"},      {"gruul", "rg"},
-    {"selesnya", "gw"},   {"orzhov", "wb"},     {"izzet", "ur"},       {"golgari", "bg"},
-    {"boros", "rw"},      {"simic", "gu"},      {"bant", "gwu"},       {"esper", "wub"},
-    {"grixis", "ubr"},    {"jund", "brg"},      {"naya", "rgw"},       {"abzan", "wbg"},
-    {"jeskai", "urw"},    {"sultai", "bgu"},    {"mardu", "rwb"},      {"temur", "gur"},
-    {"silverquill", "wb"}, {"prismari", "ur"},  {"witherbloom", "bg"}, {"lorehold", "rw"},
-    {"quandrix", "gu"},   {"chaos", "ubrg"},    {"aggression", "brgw"}, {"altruism", "rgwu"},
-    {"growth", "gwub"},   {"artifice", "wubr"},
+    {"white", "w"},        {"blue", "u"},        {"black", "b"},         {"red", "r"},
+    {"green", "g"},        {"colorless", "c"},   {"colourless", "c"},    {"multicolor", "m"},
+    {"multicolour", "m"},  {"multi", "m"},       {"multicolored", "m"},  {"multicoloured", "m"},
+    {"azorius", "wu"},     {"dimir", "ub"},      {"rakdos", "br"},       {"gruul", "rg"},
+    {"selesnya", "gw"},    {"orzhov", "wb"},     {"izzet", "ur"},        {"golgari", "bg"},
+    {"boros", "rw"},       {"simic", "gu"},      {"bant", "gwu"},        {"esper", "wub"},
+    {"grixis", "ubr"},     {"jund", "brg"},      {"naya", "rgw"},        {"abzan", "wbg"},
+    {"jeskai", "urw"},     {"sultai", "bgu"},    {"mardu", "rwb"},       {"temur", "gur"},
+    {"silverquill", "wb"}, {"prismari", "ur"},   {"witherbloom", "bg"},  {"lorehold", "rw"},
+    {"quandrix", "gu"},    {"chaos", "ubrg"},    {"aggression", "brgw"}, {"altruism", "rgwu"},
+    {"growth", "gwub"},    {"artifice", "wubr"},
 };
 
 static unsigned set_of(const ur_card_term *term, const ur_card *card) {
@@ -37,7 +37,7 @@ static bool colours_compare(const ur_card_term *term, const ur_card *card) {
 
 static bool colour_counts_compare(const ur_card_term *term, const ur_card *card) {
   int count = __builtin_popcount(set_of(term, card));
-  return term->orders & ur_order_of(count < term->number, count > term->number);
+  return term->orders & ur_order_of(count<term->number, count> term->number);
 }
 
 static ur_status count_colours(ur_card_term *term, unsigned orders, int count) {

@@ -5,7 +5,8 @@
 #include "base/arena.h"
 #include "cards/filter.h"
 
-// A comparison is the set of orders that satisfy it. Only sets can be APART: neither holds the other.
+// A comparison is the set of orders that satisfy it. Only sets can be APART: neither holds the
+// other.
 enum { UR_ORDER_LESS = 1, UR_ORDER_SAME = 2, UR_ORDER_MORE = 4, UR_ORDER_APART = 8 };
 
 typedef enum {
@@ -31,7 +32,8 @@ typedef struct {
 typedef struct {
   const char *text;
   size_t length;
-  size_t rarest; // Where its least common character is: a search skips from one of those to the next.
+  size_t
+      rarest; // Where its least common character is: a search skips from one of those to the next.
 } ur_phrase;
 
 typedef struct ur_card_term ur_card_term;

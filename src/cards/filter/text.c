@@ -133,8 +133,9 @@ bool ur_card_has_keyword(const ur_card_term *term, const ur_card *card) {
 // The length of the longest way in which a card speaks of itself at `text`, or 0.
 static size_t self_length(const char *text, const ur_card *card) {
   static const char *const nouns[] = {
-      "creature", "spell", "land",      "artifact", "enchantment", "permanent", "card",  "aura",
-      "vehicle",  "saga",  "equipment", "class",    "case",        "siege",     "battle", "planeswalker",
+      "creature", "spell", "land",    "artifact",     "enchantment", "permanent",
+      "card",     "aura",  "vehicle", "saga",         "equipment",   "class",
+      "case",     "siege", "battle",  "planeswalker",
   };
   for (const char *face = card->name; face; face = next_face(face)) {
     size_t whole = face_length(face), before_comma = strcspn(face, ",");
@@ -166,7 +167,8 @@ static bool is_in_reminder(const char *text, const char *at) {
   return at > text && at[-1] == '(';
 }
 
-// For a pattern with a `~`. The phrase is its longest piece without one, which rules out most cards.
+// For a pattern with a `~`. The phrase is its longest piece without one, which rules out most
+// cards.
 static bool has_pattern(const ur_card_term *term, const ur_card *card, bool reminders) {
   if (!find(card->text, &term->phrase))
     return false;
@@ -225,7 +227,8 @@ ur_status ur_card_term_text(ur_card_term *term, ur_card_test *test, ur_span text
   char room[NAME_ROOM];
   ur_buf lower = {0};
   add_lower_case(&lower, in_name ? plain(typed, room) : typed);
-  const char *kept = lower.failed ? NULL : ur_arena_string(arena, lower.text ? lower.text : "", lower.length);
+  const char *kept =
+      lower.failed ? NULL : ur_arena_string(arena, lower.text ? lower.text : "", lower.length);
   ur_buf_free(&lower);
   if (!kept)
     return ur_fail_memory(diag);
