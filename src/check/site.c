@@ -77,8 +77,12 @@ static void describe_assert(ur_buf *text, const ur_site *site, const ur_sight *s
 
 static void describe_shift(ur_buf *text, const ur_sight *sight) {
   ur_scalar type = sight->expr->type->scalar;
+  // The count has been converted to the shifted type, which would hide its sign.
+  const ur_expr *count = sight->expr->b;
+  bool is_converted = count->is_implicit && count->kind == UR_EXPR_OP && count->op == UR_OP_CONVERT;
+  ur_scalar written = {(is_converted ? count->a : count)->type->scalar.kind, type.bits};
   ur_buf_printf(text, "the count of this shift is %s, outside 0..%u, so x86 shifts by %u instead",
-                show(type, sight->b).text, type.bits - 1U,
+                show(written, sight->b).text, type.bits - 1U,
                 (unsigned)sight->b & ur_shift_mask(type));
 }
 

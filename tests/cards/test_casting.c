@@ -65,9 +65,10 @@ TEST(chances_equal_those_over_all_hands) {
     unsigned mana[SIZE] = {0};
     for (unsigned at = is_commander ? 0 : COPIES; at < SIZE;) {
       unsigned copies = at + 1 < SIZE ? 2 + (unsigned)random_below(&random, 2) : 1;
+      uint64_t bits = random_u64(&random);
       ur_card *card = &cards[deck.entries.count];
       *card = (ur_card){.text = "",
-                        .makes = (unsigned)(random_u64(&random) & random_u64(&random) & ANY),
+                        .makes = (unsigned)(bits & bits >> 8 & ANY),
                         .is_land = random_below(&random, 3) != 0};
       copies = copies < SIZE - at ? copies : SIZE - at;
       entries[deck.entries.count++] = (ur_deck_entry){.count = copies, .card = card};

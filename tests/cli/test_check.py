@@ -78,6 +78,10 @@ class Command(Checking):
                 self.assertEqual(done.returncode, 2)
                 self.assertIn(saying, done.stderr.splitlines()[0])
 
+    def test_a_negative_shift_count_keeps_its_sign(self):
+        finding = self.only("param int n = 0 in -1..5; u64 f() { return (u64)1 << n; }", "f()")
+        self.assertIn("shift is -1, outside", finding["message"])
+
     def test_replays_keep_text_as_text(self):
         for name in ["it's here.roll", "$(touch x) `touch x`;*.roll"]:
             finding = self.only("", "-(b() % 100) + '$'", name=name)

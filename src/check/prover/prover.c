@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "base/workers.h"
 #include "check/prover/smt.h"
 #include "check/prover/state.h"
@@ -6,12 +8,18 @@
 
 enum { MOST_CONFIRMING_TURNS = 1 << 18, MOST_KEPT_TERMS = 1 << 18 };
 
+// Hard questions come in crowds, so once a few have taken all their time, the rest get far less.
+enum { PATIENT_QUESTIONS = 2, HURRY = 50 };
+
 ur_status ur_prover_new(ur_prover **out, ur_graph *graph, double seconds, const ur_host *host,
                         ur_diag *diag) {
   *out = calloc(1, sizeof **out);
   if (!*out)
     return ur_fail_memory(diag);
-  **out = (ur_prover){.graph = graph, .host = host, .seconds = seconds};
+  **out = (ur_prover){.graph = graph,
+                      .host = host,
+                      .seconds = seconds,
+                      .hurry_at = ur_seconds() + PATIENT_QUESTIONS * seconds};
   return UR_OK;
 }
 
@@ -47,6 +55,10 @@ static ur_value plain_value(const ur_node *node) {
 
 ur_status ur_prover_begin(ur_value *inputs, ur_prover *prover, ur_diag *diag) {
   UR_TRY(ur_graph_check(prover->graph, diag));
+  if (ur_seconds() > prover->hurry_at) {
+    prover->seconds /= HURRY;
+    prover->hurry_at = INFINITY;
+  }
   prover->deadline = ur_seconds() + prover->seconds;
   prover->seed = 0;
   prover->model.count = 0;

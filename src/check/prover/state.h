@@ -15,7 +15,7 @@ typedef struct {
 struct ur_prover {
   const ur_graph *graph;
   const ur_host *host;
-  double seconds, deadline;
+  double seconds, deadline, hurry_at;
   bool solver_only; // Skips the cheap steps, so that tests reach Z3 with small questions.
   uint64_t seed;
   ur_graph flat;
