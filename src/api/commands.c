@@ -232,6 +232,22 @@ static const char *const patch_examples[] = {
   NULL,
 };
 
+static const ur_option cards_options[] = {
+  {"query", "QUERY", "a name, or a search in Scryfall's syntax: t: o: c: id: m: kw: mv pow tou, or, -", UR_OPERAND | UR_REQUIRED | UR_REPEATS},
+  CARDS_OPTION,
+  {"sort", "KEY", "list by name (default), mv, pow or tou, the least first", 0},
+  {"reverse", NULL, "list the other way round", 0},
+  {"limit", "N", "list at most N cards; all are counted (default 100)", 0},
+  LAST_OPTIONS,
+};
+
+static const char *const cards_examples[] = {
+  "cards Island",
+  "cards 't:creature (c:u or mv<=2) -kw:flying' --cards oracle-cards.jsonl.gz",
+  "cards 'o:\"draw a card\" pow>tou' --sort mv --limit 20",
+  NULL,
+};
+
 static const ur_option list_options[] = {LAST_OPTIONS};
 static const char *const list_examples[] = {"list", NULL};
 
@@ -261,6 +277,8 @@ static const ur_command commands[] = {
    map_examples},
   {"patch", "Write params into a copy of the game's file", ur_answer_patch, patch_options,
    patch_examples},
+  {"cards", "Search Magic cards, in Scryfall's syntax", ur_answer_cards, cards_options,
+   cards_examples},
   {"list", "List the library's models", ur_answer_list, list_options, list_examples},
   {"show", "Print a model's source", ur_answer_show, show_options, show_examples},
   {"help", "Describe the commands", answer_help, help_options, help_examples},

@@ -36,6 +36,7 @@ ur_status ur_answer_odds(ur_query *query);
 ur_status ur_answer_check(ur_query *query);
 ur_status ur_answer_map(ur_query *query);
 ur_status ur_answer_patch(ur_query *query);
+ur_status ur_answer_cards(ur_query *query);
 ur_status ur_answer_list(ur_query *query);
 ur_status ur_answer_show(ur_query *query);
 

@@ -75,7 +75,8 @@ static ur_status bind_named(ur_query *query, ur_setting *setting, const ur_comma
 
 static ur_status bind_operand(ur_query *query, ur_setting *setting, const ur_command *command) {
   for (const ur_option *option = command->options; option->name; option++)
-    if ((option->traits & UR_OPERAND) && !ur_has(query, option->name))
+    if ((option->traits & UR_OPERAND) &&
+        ((option->traits & UR_REPEATS) || !ur_has(query, option->name)))
       return bind(query, setting, option);
   ur_diag_set(&query->diag, UR_NOWHERE, "%s has no use for the argument '%s'", command->name,
               setting->value ? setting->value : "");
