@@ -66,6 +66,7 @@ endfunction()
 open_when_needed(FLINT flint/fmpz_lll.h flint)
 open_when_needed(M4RI m4ri/m4ri.h m4ri)
 open_when_needed(Z3 z3.h z3)
+open_when_needed(EXPAT expat.h expat)
 open_when_needed(PNG png.h png)
 open_when_needed(FREETYPE ft2build.h freetype PATH_SUFFIXES freetype2)
 

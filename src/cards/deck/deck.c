@@ -113,7 +113,10 @@ static ur_status list_cards(ur_listing *listing, ur_span text) {
     ur_diag_hint(listing->diag, "export the deck as plain text");
     return UR_ERR_INPUT;
   }
-  return ur_listing_read_lines(listing, text);
+  ur_status status = ur_listing_read_xml(listing, text);
+  if (status == UR_NO)
+    status = ur_listing_read_table(listing, text);
+  return status == UR_NO ? ur_listing_read_lines(listing, text) : status;
 }
 
 static ur_status build(builder *b, const ur_source *source) {

@@ -80,8 +80,8 @@ static void enter(reader *r, heading next) {
     r->has_subgroups = false;
   } else if (!r->under_heading && r->part != UR_PART_ABOUT) {
     r->has_subgroups = true;
-  } else if (!r->has_subgroups && (next.part == UR_PART_GROUP || next.has_total ||
-                                   r->part != UR_PART_SIDEBOARD)) {
+  } else if (!r->has_subgroups &&
+             (next.part == UR_PART_GROUP || next.has_total || r->part != UR_PART_SIDEBOARD)) {
     r->part = UR_PART_MAIN; // Sites that sort their headings put "Sorcery" after "Sideboard".
   }
   r->has_sideboard_heading |= next.part == UR_PART_SIDEBOARD;
@@ -110,7 +110,8 @@ static ur_status read_title(reader *r, ur_span line) {
 static ur_status read_comment(reader *r, ur_span line) {
   ur_span words = ur_span_from(line, ur_span_skip(line, 0, "/#; \t"));
   heading h;
-  bool is_heading = parse_heading(&h, words) && h.part != UR_PART_UNKNOWN && h.part != UR_PART_ABOUT;
+  bool is_heading =
+      parse_heading(&h, words) && h.part != UR_PART_UNKNOWN && h.part != UR_PART_ABOUT;
   if (is_heading && h.part == UR_PART_OUTSIDE)
     is_heading = ur_span_starts(words, "maybeboard");
   if (ur_span_starts(line, "//")) {
@@ -167,11 +168,12 @@ static ur_status read_card(reader *r, ur_span line) {
   ur_list_style_note(&r->style, card.style);
   bool ends_in_digit = ur_is_digit(ur_span_at(card.name, card.name.length - 1));
   bool may_be_note = !card.has_count && card.style == UR_STYLE_PLAIN && r->style != UR_STYLE_FORGE;
-  return ur_listing_add(r->listing, card.name,
-                        (ur_listed_card){.count = card.count,
-                                         .part = part_of(r, &card),
-                                         .span = card.name.length ? card.name : line,
-                                         .is_doubtful = may_be_note && (r->has_counts || ends_in_digit)});
+  return ur_listing_add(
+      r->listing, card.name,
+      (ur_listed_card){.count = card.count,
+                       .part = part_of(r, &card),
+                       .span = card.name.length ? card.name : line,
+                       .is_doubtful = may_be_note && (r->has_counts || ends_in_digit)});
 }
 
 static bool is_xmage_setting(ur_span line) {
@@ -188,8 +190,8 @@ static ur_status read_line(reader *r, ur_span line) {
     return read_comment(r, line);
   } else if (is_xmage_setting(line)) {
     return read_title(r, line);
-  } else if (ur_span_at(line, 0) == '[' && memchr(ur_span_text(line), ']', line.length) ==
-                                               ur_span_text(line) + line.length - 1) {
+  } else if (ur_span_at(line, 0) == '[' &&
+             memchr(ur_span_text(line), ']', line.length) == ur_span_text(line) + line.length - 1) {
     enter_section(r, line);
   } else if (r->part == UR_PART_ABOUT && !ur_is_digit(ur_span_at(line, 0)) &&
              (r->style == UR_STYLE_FORGE || ur_span_starts(line, "name "))) {
@@ -244,11 +246,11 @@ static void split_at_blank_line(reader *r) {
 
 ur_status ur_listing_read_lines(ur_listing *listing, ur_span text) {
   static const char *const formats[] = {
-      [UR_STYLE_PLAIN] = "plain list",      [UR_STYLE_MTGO] = "MTGO text",
-      [UR_STYLE_ARENA] = "MTG Arena",       [UR_STYLE_APPRENTICE] = "Apprentice",
-      [UR_STYLE_MOXFIELD] = "Moxfield",     [UR_STYLE_WORKSTATION] = "Magic Workstation",
-      [UR_STYLE_DECKSTATS] = "deckstats",   [UR_STYLE_ARCHIDEKT] = "Archidekt",
-      [UR_STYLE_XMAGE] = "XMage",           [UR_STYLE_FORGE] = "Forge"};
+      [UR_STYLE_PLAIN] = "plain list",    [UR_STYLE_MTGO] = "MTGO text",
+      [UR_STYLE_ARENA] = "MTG Arena",     [UR_STYLE_APPRENTICE] = "Apprentice",
+      [UR_STYLE_MOXFIELD] = "Moxfield",   [UR_STYLE_WORKSTATION] = "Magic Workstation",
+      [UR_STYLE_DECKSTATS] = "deckstats", [UR_STYLE_ARCHIDEKT] = "Archidekt",
+      [UR_STYLE_XMAGE] = "XMage",         [UR_STYLE_FORGE] = "Forge"};
   reader r = {.listing = listing};
   survey(&r, text);
   while (text.length)

@@ -5,6 +5,9 @@
 #include "base/span.h"
 #include "cards/deck/deck.h"
 
+// The Annotation that MTGO gives a commander.
+#define UR_MTGO_COMMANDER "16777728"
+
 // What a heading or a mark says of its cards. The first three are the deck's zones.
 typedef enum {
   UR_PART_MAIN = UR_ZONE_MAIN,
@@ -60,5 +63,8 @@ ur_deck_part ur_deck_part_of_categories(ur_span categories);
 static inline bool ur_sideboard_is_commanders(uint32_t library, uint32_t sideboard) {
   return (sideboard == 1 || sideboard == 2) && library + sideboard == 100;
 }
+
+// Whether a CSV cell that starts so is written after an apostrophe, lest it be taken for a formula.
+static inline bool ur_csv_needs_guard(char first) { return first && strchr("=+-@'", first); }
 
 #endif
