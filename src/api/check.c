@@ -4,26 +4,9 @@
 #include "api/sarif.h"
 
 #define DEFAULT_SECONDS 10.0
-#define MOST_SECONDS 1e6
 
 #define AS_NAME(name, text) text,
 static const char *const kind_names[] = {UR_BUG_KINDS(AS_NAME)};
-
-static ur_status read_seconds(double *out, ur_query *query) {
-  *out = DEFAULT_SECONDS;
-  if (!ur_has(query, "timeout"))
-    return UR_OK;
-  ur_span text;
-  ur_value value = 0;
-  UR_TRY(ur_option_span(&text, query, "timeout"));
-  UR_TRY(ur_real_parse(&value, text, UR_FLOAT_TYPE(64), &query->diag));
-  *out = ur_as_double(UR_FLOAT_TYPE(64), value);
-  if (*out > 0 && *out <= MOST_SECONDS)
-    return UR_OK;
-  return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
-                 "--timeout is %s, but must be above 0 and at most %.0f seconds",
-                 ur_text_of(query, "timeout"), MOST_SECONDS);
-}
 
 static ur_status compile_call(ur_subject *out, ur_session *session, const ur_function *function) {
   ur_query *query = session->query;
@@ -130,7 +113,8 @@ static ur_status report(const ur_session *session, const ur_check_question *ques
 
 static ur_status check(ur_session *session) {
   ur_check_question question = {.start = &session->machine, .host = &session->query->host};
-  UR_TRY(read_seconds(&question.seconds, session->query));
+  question.seconds = DEFAULT_SECONDS;
+  UR_TRY(ur_option_seconds(&question.seconds, session->query, "timeout"));
   UR_TRY(read_subjects(&question, session));
   UR_TRY(ur_session_start(session));
   question.is_fixed = session->is_given;

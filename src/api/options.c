@@ -6,6 +6,8 @@
 #include "base/suggest.h"
 #include "base/text.h"
 
+#define MOST_SECONDS 1e6
+
 typedef struct {
   char text[80];
 } label;
@@ -154,6 +156,21 @@ ur_status ur_option_count(uint64_t *out, ur_query *query, const char *name, uint
                    ur_text_of(query, name), least, most);
   *out = (uint64_t)number.magnitude;
   return UR_OK;
+}
+
+ur_status ur_option_seconds(double *out, ur_query *query, const char *name) {
+  if (!ur_has(query, name))
+    return UR_OK;
+  ur_span text;
+  ur_value value = 0;
+  UR_TRY(ur_option_span(&text, query, name));
+  UR_TRY(ur_real_parse(&value, text, UR_FLOAT_TYPE(64), &query->diag));
+  *out = ur_as_double(UR_FLOAT_TYPE(64), value);
+  if (*out > 0 && *out <= MOST_SECONDS)
+    return UR_OK;
+  return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
+                 "%s is %s, but must be above 0 and at most %.0f seconds", flag_label(name).text,
+                 ur_text_of(query, name), MOST_SECONDS);
 }
 
 ur_status ur_option_needs(ur_query *query, const char *name, const char *other) {

@@ -23,10 +23,11 @@ const ur_setting *ur_next_setting(const ur_query *query, const char *name,
 ur_status ur_setting_span(ur_span *out, ur_query *query, const ur_setting *setting);
 ur_status ur_option_span(ur_span *out, ur_query *query, const char *name);
 
-// These two leave *out as it is when the option is absent.
+// These three leave *out as it is when the option is absent.
 ur_status ur_option_integer(ur_integer *out, ur_query *query, const char *name);
 ur_status ur_option_count(uint64_t *out, ur_query *query, const char *name, uint64_t least,
                           uint64_t most);
+ur_status ur_option_seconds(double *out, ur_query *query, const char *name);
 
 // An error if `name` is given without `other`.
 ur_status ur_option_needs(ur_query *query, const char *name, const char *other);
