@@ -52,7 +52,7 @@ typedef struct {
   unsigned turns;  // The attacker's, with the swings back between them.
   bool has_attack; // The first attack is `attack`, and the question is how to block it.
   uint32_t attack;
-  double seconds; // Past this, it gives the best so far.
+  double seconds; // Past this, it gives the best so far. 0 for no limit.
   const ur_host *host;
 } ur_combat_question;
 
@@ -61,9 +61,12 @@ typedef struct {
   // attacker to lose; 0 for none.
   unsigned wins_in, loses_in;
   unsigned turns_searched; // In full. Fewer than were asked for if time ran out.
-  // Best play by both. With no forced win it is the line that leaves the attacker best off.
+  // Best play by both. Each keeps the result above: the quickest win, the slowest loss, or else no
+  // loss. Within that, each combat is the best by life and material after it and the next one,
+  // where a creature is worth its power and toughness plus 2 in life.
   UR_LIST(ur_clash) line;
-  uint64_t positions; // Looked at.
+  bool is_line_unfinished; // Time ran out on it: it may be short, empty or not the best.
+  uint64_t positions;      // Looked at.
 } ur_combat_answer;
 
 // UR_OK even if time ran out. The caller frees the line, even on failure.
