@@ -75,7 +75,7 @@ bool ur_cache_open(ur_path *out, const ur_host *host) {
   if (is_safe(*out))
     return true;
   ur_diag warning;
-  ur_diag_set(&warning, UR_NOWHERE, "not caching code in %s: another user can write there",
+  ur_diag_set(&warning, UR_NOWHERE, "not caching anything in %s: another user can write there",
               out->text);
   ur_diag_hint(&warning, "set XDG_CACHE_HOME to a folder of your own");
   ur_host_warn(host, &warning);

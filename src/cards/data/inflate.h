@@ -1,0 +1,28 @@
+// zlib, which is opened only when card data is read.
+#ifndef UR_CARDS_DATA_INFLATE_H
+#define UR_CARDS_DATA_INFLATE_H
+
+#include <zlib.h>
+
+#include "base/diag.h"
+#include "base/loader.h"
+
+// clang-format off
+#define UR_ZLIB_FUNCTIONS(X) X(gzdopen) X(gzread) X(gzerror) X(gzclose) X(inflateInit2_) \
+  X(inflate) X(inflateEnd) X(crc32)
+// clang-format on
+
+typedef struct {
+  UR_ZLIB_FUNCTIONS(UR_AS_FUNCTION_POINTER)
+} ur_zlib;
+
+static inline ur_status ur_zlib_load(ur_zlib *calls, ur_diag *diag) {
+  void *library = dlopen(UR_ZLIB_SONAME, RTLD_LAZY | RTLD_LOCAL);
+  if (library UR_ZLIB_FUNCTIONS(UR_AS_LOOK_UP))
+    return UR_OK;
+  ur_diag_set(diag, UR_NOWHERE, "card data needs zlib, and %s cannot be loaded", UR_ZLIB_SONAME);
+  ur_diag_hint(diag, "install zlib1g-dev");
+  return UR_ERR_SYSTEM;
+}
+
+#endif
