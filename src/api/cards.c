@@ -62,8 +62,9 @@ static ur_status read_words(ur_span *out, ur_query *query) {
                                  : ur_text_decode(&source, &query->work, "QUERY", text.text,
                                                   text.length, &query->diag);
   ur_buf_free(&text);
-  *out = source ? ur_span_all(source) : UR_NOWHERE;
-  return status;
+  UR_TRY(status);
+  *out = ur_span_all(source);
+  return UR_OK;
 }
 
 // A card that has no power comes last either way.

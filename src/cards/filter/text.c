@@ -86,10 +86,12 @@ static bool same_letters(const char *text, const char *end, const char *word) {
 bool ur_card_is_named(const ur_card_term *term, const ur_card *card) {
   char room[NAME_ROOM];
   const char *name = plain(card->name, room);
+  if (same_letters(name, name + strlen(name), term->phrase.text))
+    return true;
   for (const char *face = name; face; face = next_face(face))
     if (same_letters(face, face + face_length(face), term->phrase.text))
       return true;
-  return same_letters(name, name + strlen(name), term->phrase.text);
+  return false;
 }
 
 bool ur_card_name_has_phrase(const ur_card_term *term, const ur_card *card) {
