@@ -10,4 +10,12 @@ static inline uint64_t ur_hash(uint64_t hash, uint64_t word) {
   return hash ^ hash >> 32;
 }
 
+// SplitMix64: Steele, Lea and Flood, OOPSLA 2014, with Stafford's mixer 13.
+static inline uint64_t ur_splitmix64(uint64_t *state) {
+  uint64_t z = *state += UINT64_C(0x9E3779B97F4A7C15);
+  z = (z ^ z >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+  z = (z ^ z >> 27) * UINT64_C(0x94D049BB133111EB);
+  return z ^ z >> 31;
+}
+
 #endif

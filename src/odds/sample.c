@@ -1,6 +1,7 @@
 // Estimates odds from seeded runs on the interpreter.
 #include <inttypes.h>
 
+#include "base/hash.h"
 #include "base/share_out.h"
 #include "odds/from_counts.h"
 #include "search/refusal.h"
@@ -23,29 +24,21 @@ typedef struct {
   ur_shared_job job;
 } sampling;
 
-// SplitMix64: Steele, Lea and Flood, OOPSLA 2014, with Stafford's mixer 13.
-static uint64_t next_word(uint64_t *state) {
-  uint64_t z = *state += UINT64_C(0x9E3779B97F4A7C15);
-  z = (z ^ z >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-  z = (z ^ z >> 27) * UINT64_C(0x94D049BB133111EB);
-  return z ^ z >> 31;
-}
-
 // Uniform from 0 to `last`, by rejection.
 static ur_u128 pick(void *random, ur_u128 last) {
   ur_u128 mask = ur_mask(ur_bit_length(last)), bits;
   do {
-    bits = next_word(random);
+    bits = ur_splitmix64(random);
     if (mask >> 64)
-      bits = bits << 64 | next_word(random);
+      bits = bits << 64 | ur_splitmix64(random);
   } while ((bits & mask) > last);
   return bits & mask;
 }
 
 // Each run has a stream of its own, so it does not matter which thread makes it.
 static uint64_t stream_of(const sampling *s, uint64_t number) {
-  uint64_t seed = s->seed, state = next_word(&seed) ^ number;
-  return next_word(&state);
+  uint64_t seed = s->seed, state = ur_splitmix64(&seed) ^ number;
+  return ur_splitmix64(&state);
 }
 
 static void pick_candidate(ur_value *candidate, const ur_space *space, uint64_t *random) {
