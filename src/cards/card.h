@@ -14,7 +14,7 @@ typedef struct {
   const char *name;              // Faces joined.
   const char *type_line;         // Faces joined: "Creature — Angel".
   const char *mana_cost;         // "{3}{W}{W}". Faces joined for a split card; else the front's.
-  const char *text;              // Of all faces, a line for each ability.
+  const char *text;              // A line for each ability, and a line "//" between faces.
   const char *keywords;          // In lower case, each followed by a comma: "flying,first strike,".
   const char *power, *toughness; // The front's, such as "4" or "1+*"; empty if it has none.
   double mana_value;

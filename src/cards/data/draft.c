@@ -99,6 +99,7 @@ ur_status ur_card_draft_finish(const ur_card_draft *draft, const ur_card_sink *s
   bool is_split = has_layout(draft, "split") || has_layout(draft, "aftermath");
   ur_buf_puts(&joined.keywords, or_empty(draft->keywords));
   for (size_t i = 0; i < count; i++) {
+    join(&joined.text, "\n", i > 0 ? "//" : "");
     add_face(&card, &joined, &faces[i], i == 0 || is_split);
     if (!draft->keywords || draft->lacks_keywords)
       ur_wording_keywords(&joined.keywords, faces[i].text);
