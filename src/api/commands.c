@@ -248,6 +248,33 @@ static const char *const cards_examples[] = {
   NULL,
 };
 
+static const ur_option deck_options[] = {
+  {"file", "FILE", "a deck list, in any usual format; - reads standard input", UR_OPERAND | UR_REQUIRED},
+  {"want", "COND", "the chance of a condition on count(\"NAME\") or count(\"QUERY\")", 0},
+  {"turn", "N", "by turn N, in place of a table; turn 1 has seen 7 cards", 0},
+  {"on-draw", NULL, "draw on turn 1 too", 0},
+  {"keep", "COND", "take London mulligans until seven cards meet COND", 0},
+  {"down-to", "N", "with --keep: keep any hand of N cards (default 5)", 0},
+  {"vary", "NAME=A..B", "the want, or else casting on curve, for each count of a card", 0},
+  {"hand", NULL, "deal a sample hand and its draws", 0},
+  {"seed", "N", "with --hand: which shuffle (default 1)", 0},
+  {"n", "N", "with --hand: how many hands (default 1)", 0},
+  {"o", "OUT", "write a chart (.svg, .png) or the deck (.txt, .dek, .dck, .cod, .csv)", 0},
+  {"format", "FORMAT", "with -o: arena, mtgo, dek, forge, xmage, cockatrice or csv", 0},
+  CARDS_OPTION,
+  LAST_OPTIONS,
+};
+
+static const char *const deck_examples[] = {
+  "deck splash.txt --want 'count(\"Island\") >= 1 && count(\"Ebbing Whisper\") >= 1' --turn 7",
+  "deck splash.txt --cards invented_cards.jsonl",
+  "deck splash.txt --want 'count(\"t:land\") >= turn' --keep 'count(\"t:land\") >= 2' -o lands.svg",
+  "deck splash.txt --vary 'Island=3..9'",
+  "deck splash.txt --hand --seed 7 -n 3",
+  "deck splash.txt -o splash.cod",
+  NULL,
+};
+
 static const ur_option list_options[] = {LAST_OPTIONS};
 static const char *const list_examples[] = {"list", NULL};
 
@@ -279,6 +306,7 @@ static const ur_command commands[] = {
    patch_examples},
   {"cards", "Search Magic cards, in Scryfall's syntax", ur_answer_cards, cards_options,
    cards_examples},
+  {"deck", "Work out a Magic deck's odds", ur_answer_deck, deck_options, deck_examples},
   {"list", "List the library's models", ur_answer_list, list_options, list_examples},
   {"show", "Print a model's source", ur_answer_show, show_options, show_examples},
   {"help", "Describe the commands", answer_help, help_options, help_examples},

@@ -20,8 +20,7 @@ static int characters(const char *text) {
 static const char *cell(const ur_node *row, const cli_column *column) {
   if (column->list)
     row = ur_node_at(ur_node_get(row, column->list), column->index);
-  const ur_node *node = ur_node_get(row, column->key);
-  return node && ur_node_kind_of(node) != UR_NODE_NULL ? ur_node_text(node) : "";
+  return cli_text(column->within ? ur_node_get(row, column->within) : row, column->key);
 }
 
 static int measure(table *page, const ur_node *rows, const cli_column *column) {

@@ -12,8 +12,10 @@ typedef struct {
   const char *heading, *key;
   cli_cell_kind kind; // A bar is drawn from a number, and the greatest fills it.
   bool is_spare;      // It goes if the terminal is too narrow, the last such column first.
-  const char *list;   // If not NULL, `key` is of item `index` in this member of the row.
+  // If not NULL, the cell lies in item `index` of this member of the row.
+  const char *list;
   size_t index;
+  const char *within; // If not NULL, `key` is of this object there.
 } cli_column;
 
 // The columns end at one with no key. One that is empty in every row is left out.

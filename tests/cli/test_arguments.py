@@ -55,7 +55,7 @@ class Help(CliTest):
         self.assertEqual(self.unroll("--version").stdout, f"unroll {version}\n")
 
     def test_every_command_has_help_whose_examples_run(self):
-        shutil.copy(ROOT / "examples" / "lamps.txt", self.folder)
+        shutil.copytree(ROOT / "examples", self.folder, dirs_exist_ok=True)
         (self.folder / "CIV.EXE").write_bytes(bytes(0x1C885) + b"\x0d" + bytes(13) + b"\x0b")
         (self.folder / "CIVIL0.SVE").write_bytes(bytes(range(16)))
         for command in self.answer("help")["commands"]:
