@@ -9,7 +9,8 @@ ur_status ur_card_data_open(ur_card_index **out, ur_query *query) {
     return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
                    "--cards needs a file or folder on disk, since it is remembered by its path");
   if (path && query->on_file && !query->on_file(query->file_context, path))
-    return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE, "reading '%s' is not allowed here", path);
+    return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE, "reading '%s' is not allowed here",
+                   path);
   return ur_card_index_open(out, path, &query->host, &query->diag);
 }
 

@@ -1,16 +1,11 @@
 #include "cards/data/basics.h"
 
 #define LAND(title, types, symbol, mana)                                                           \
-  {.name = (title),                                                                                \
-   .type_line = (types),                                                                           \
-   .mana_cost = "",                                                                                \
-   .text = "({T}: Add {" symbol "}.)",                                                             \
-   .keywords = "",                                                                                 \
-   .power = "",                                                                                    \
-   .toughness = "",                                                                                \
-   .identity = (mana) & ~UR_COLOURLESS,                                                            \
-   .makes = (mana),                                                                                \
-   .is_land = true}
+  {                                                                                                \
+    .name = (title), .type_line = (types), .mana_cost = "", .text = "({T}: Add {" symbol "}.)",    \
+    .keywords = "", .power = "", .toughness = "", .identity = (mana) & ~UR_COLOURLESS,             \
+    .makes = (mana), .is_land = true                                                               \
+  }
 #define BASIC(type, symbol, mana) LAND(type, "Basic Land — " type, symbol, mana)
 #define SNOW(type, symbol, mana) LAND("Snow-Covered " type, "Basic Snow Land — " type, symbol, mana)
 

@@ -52,7 +52,8 @@ static bool extract(char *out, const ur_zlib *zlib, const ur_buf *zip, const cha
   size_t at = little_endian(entry + 42, 4);
   if (at + LOCAL_HEADER > zip->length)
     return false;
-  at += LOCAL_HEADER + little_endian(zip->text + at + 26, 2) + little_endian(zip->text + at + 28, 2);
+  at +=
+      LOCAL_HEADER + little_endian(zip->text + at + 26, 2) + little_endian(zip->text + at + 28, 2);
   if (at + packed > zip->length)
     return false;
   z_stream stream = {.next_in = (Bytef *)zip->text + at,
@@ -116,8 +117,8 @@ static ur_status read_file(folder_walk *w, const char *path, bool is_archive) {
   ur_buf bytes = {0};
   ur_status status = ur_host_read(&bytes, NULL, path, w->diag);
   if (status == UR_OK)
-    status = is_archive ? read_archive(w, path, &bytes)
-                        : read_script(w, path, bytes.text, bytes.length);
+    status =
+        is_archive ? read_archive(w, path, &bytes) : read_script(w, path, bytes.text, bytes.length);
   ur_buf_free(&bytes);
   return status;
 }
@@ -146,7 +147,8 @@ static int is_shown(const struct dirent *entry) { return entry->d_name[0] != '.'
 static ur_status walk_folder(folder_walk *w, const char *path, unsigned depth) {
   if (depth > DEEPEST_FOLDER)
     return UR_FAIL(w->diag, UR_ERR_INPUT, UR_NOWHERE,
-                   "%s is too deep to be in a Forge card folder; name res/cardsfolder itself", path);
+                   "%s is too deep to be in a Forge card folder; name res/cardsfolder itself",
+                   path);
   struct dirent **entries;
   int count = scandir(path, &entries, is_shown, alphasort);
   if (count < 0)

@@ -21,7 +21,9 @@ static const char *keep(script_reader *r, ur_buf *text) {
   return copy;
 }
 
-static void add_span(ur_buf *out, ur_span span) { ur_buf_add(out, ur_span_text(span), span.length); }
+static void add_span(ur_buf *out, ur_span span) {
+  ur_buf_add(out, ur_span_text(span), span.length);
+}
 
 static const char *keep_span(script_reader *r, ur_span span) {
   add_span(&r->text, span);
@@ -61,10 +63,10 @@ static const char *read_cost(script_reader *r, ur_span value) {
 
 static bool is_subtype(ur_span word) {
   static const char *const others[] = {
-      "Basic",   "Legendary", "Snow",         "World",      "Ongoing",     "Host",    "Artifact",
-      "Battle",  "Creature",  "Enchantment",  "Instant",    "Kindred",     "Tribal",  "Land",
-      "Sorcery", "Plane",     "Planeswalker", "Conspiracy", "Phenomenon",  "Dungeon", "Scheme",
-      "Token",   "Emblem",    "Vanguard"};
+      "Basic",      "Legendary", "Snow",     "World",       "Ongoing",      "Host",
+      "Artifact",   "Battle",    "Creature", "Enchantment", "Instant",      "Kindred",
+      "Tribal",     "Land",      "Sorcery",  "Plane",       "Planeswalker", "Conspiracy",
+      "Phenomenon", "Dungeon",   "Scheme",   "Token",       "Emblem",       "Vanguard"};
   for (size_t i = 0; i < UR_COUNT_OF(others); i++)
     if (ur_span_is(word, others[i]))
       return false;

@@ -70,7 +70,7 @@ static const char **text_field(record *entry, ur_card_draft *draft, const char *
       {"manaCost", &face->mana_cost}, {"mana_cost", &face->mana_cost},
       {"text", &face->text},          {"oracle_text", &face->text},
       {"power", &face->power},        {"toughness", &face->toughness},
-      {"side", &entry->side},        {"layout", draft->layout ? NULL : &draft->layout},
+      {"side", &entry->side},         {"layout", draft->layout ? NULL : &draft->layout},
   };
   for (size_t i = 0; i < UR_COUNT_OF(fields); i++)
     if (is(key, fields[i].key))

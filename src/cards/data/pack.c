@@ -5,8 +5,10 @@
 
 enum { TEXT_COUNT = 7 };
 #define TEXTS_OF(card)                                                                             \
-  { &(card)->name, &(card)->type_line, &(card)->mana_cost, &(card)->text, &(card)->keywords,       \
-    &(card)->power, &(card)->toughness }
+  {                                                                                                \
+    &(card)->name, &(card)->type_line, &(card)->mana_cost, &(card)->text, &(card)->keywords,       \
+        &(card)->power, &(card)->toughness                                                         \
+  }
 
 // The texts follow it, each with its NUL.
 typedef struct {
@@ -18,11 +20,12 @@ typedef struct {
 
 void ur_card_pack(ur_buf *out, const ur_card *card) {
   const char *const *texts[] = TEXTS_OF(card);
-  packed_header header = {.mana_value = card->mana_value,
-                          .colours = (uint8_t)card->colours,
-                          .identity = (uint8_t)card->identity,
-                          .makes = (uint8_t)card->makes,
-                          .land = (uint8_t)(card->is_land | card->has_land_back << 1 | card->entry << 2)};
+  packed_header header = {
+      .mana_value = card->mana_value,
+      .colours = (uint8_t)card->colours,
+      .identity = (uint8_t)card->identity,
+      .makes = (uint8_t)card->makes,
+      .land = (uint8_t)(card->is_land | card->has_land_back << 1 | card->entry << 2)};
   for (size_t i = 0; i < TEXT_COUNT; i++)
     header.sizes[i] = (uint32_t)strlen(*texts[i]) + 1;
   ur_buf_add(out, &header, sizeof header);

@@ -122,7 +122,8 @@ static ur_status open_source(shelf *s, ur_path *source, const char *path, bool h
   struct stat info;
   if (stat(path, &info) != 0)
     return UR_FAIL(diag, UR_ERR_INPUT, UR_NOWHERE, "cannot read %s: %s", path, strerror(errno));
-  bool is_lasting = (S_ISREG(info.st_mode) || S_ISDIR(info.st_mode)) && realpath(path, source->text);
+  bool is_lasting =
+      (S_ISREG(info.st_mode) || S_ISDIR(info.st_mode)) && realpath(path, source->text);
   if (!is_lasting)
     (void)snprintf(source->text, sizeof source->text, "%s", path);
   if (!is_lasting || !has_cache || !name_index(s, source))

@@ -131,7 +131,8 @@ void ur_wording_add_keyword(ur_buf *list, const char *keyword, size_t length) {
   for (size_t i = 0; i < length; i++)
     entry[i + 1] = ur_lower(keyword[i]);
   entry[length + 1] = ',';
-  if (!list->text || (strncmp(list->text, entry + 1, length + 1) != 0 && !strstr(list->text, entry)))
+  if (!list->text ||
+      (strncmp(list->text, entry + 1, length + 1) != 0 && !strstr(list->text, entry)))
     ur_buf_puts(list, entry + 1);
 }
 
