@@ -15,13 +15,15 @@ typedef struct {
   ur_list_style style;
   bool has_marked_sideboard; // Some line starts with "SB:".
   bool has_sideboard_heading, has_counts;
+  bool
+      has_unnamed_main; // A blank line has already ended the commander, so none starts a sideboard.
 
   ur_deck_part part;
   bool has_subgroups; // The part's heading came straight before a group's.
   heading heading;    // The latest.
   uint32_t under_heading;
 
-  // Runs of cards between blank lines.
+  // Runs of the main deck's cards between blank lines.
   bool in_block, is_labelled;
   uint32_t blocks;
   size_t sideboard_start; // Where a second run starts, if nothing labels it; else 0.
@@ -76,8 +78,10 @@ static void check_total(const reader *r) {
 static void enter(reader *r, heading next) {
   check_total(r);
   if (next.part < UR_PART_GROUP) {
+    r->in_block &= next.part == r->part;
     r->part = next.part;
     r->has_subgroups = false;
+    r->has_unnamed_main &= next.part != UR_PART_MAIN;
   } else if (!r->under_heading && r->part != UR_PART_ABOUT) {
     r->has_subgroups = true;
   } else if (!r->has_subgroups &&
@@ -93,8 +97,10 @@ static void enter(reader *r, heading next) {
 // A commander or a companion is followed by the deck, with a heading or without.
 static void end_short_part(reader *r) {
   bool is_short = r->part == UR_PART_COMMANDER || r->part == UR_PART_COMPANION;
-  if (is_short && r->under_heading && r->style != UR_STYLE_FORGE)
+  if (is_short && r->under_heading && r->style != UR_STYLE_FORGE) {
     enter(r, (heading){.part = UR_PART_MAIN});
+    r->has_unnamed_main = true;
+  }
 }
 
 // "Name: title", "NAME : title", "Name=title" or "Name title".
@@ -150,6 +156,13 @@ static ur_deck_part part_of(const reader *r, const ur_card_line *card) {
   return UR_PART_MAIN;
 }
 
+static void extend_block(reader *r) {
+  if (!r->in_block && r->part == UR_PART_MAIN && ++r->blocks == 2 && !r->is_labelled)
+    r->sideboard_start = r->listing->cards.count;
+  r->in_block = true;
+  r->is_labelled = false;
+}
+
 static ur_status read_card(reader *r, ur_span line) {
   ur_card_line card;
   UR_TRY(ur_card_line_parse(&card, line, r->listing->diag));
@@ -159,11 +172,8 @@ static ur_status read_card(reader *r, ur_span line) {
   }
   if (r->part == UR_PART_ABOUT)
     r->part = UR_PART_MAIN;
-  // A title alone at the top is not a run of cards.
-  if (!r->in_block && (card.has_count || !r->has_counts) && ++r->blocks == 2 && !r->is_labelled)
-    r->sideboard_start = r->listing->cards.count;
-  r->in_block |= card.has_count || !r->has_counts;
-  r->is_labelled = false;
+  if (card.has_count || !r->has_counts) // A title alone at the top is not a run of cards.
+    extend_block(r);
   r->under_heading += card.count;
   ur_list_style_note(&r->style, card.style);
   bool ends_in_digit = ur_is_digit(ur_span_at(card.name, card.name.length - 1));
@@ -218,12 +228,51 @@ static void survey(reader *r, ur_span text) {
   }
 }
 
+static bool names_group(const ur_listed_card *card) {
+  ur_source name = {.name = "", .text = card->name, .length = strlen(card->name)};
+  return ur_deck_part_named(ur_span_all(&name)) == UR_PART_GROUP;
+}
+
+// Whether the card at `at` is a line like "20 Lands" with just that many cards under it.
+static bool heads_its_count(const ur_listing *listing, size_t at) {
+  const ur_listed_card *cards = listing->cards.items;
+  if (!names_group(&cards[at]))
+    return false;
+  uint32_t under = 0;
+  for (size_t i = at + 1; i < listing->cards.count && !names_group(&cards[i]); i++)
+    under += cards[i].part == cards[at].part ? cards[i].count : 0;
+  return under == cards[at].count;
+}
+
+// "17 Lands" may stand for cards. Such lines are headings when there are several and all add up.
+static bool drop_counted_headings(ur_listing *listing) {
+  ur_listed_card *cards = listing->cards.items;
+  size_t groups = 0;
+  size_t heads = 0;
+  for (size_t i = 0; i < listing->cards.count; i++) {
+    groups += names_group(&cards[i]);
+    heads += heads_its_count(listing, i);
+  }
+  bool are_headings = groups > 1 && heads == groups;
+  size_t kept = 0;
+  for (size_t i = 0; i < listing->cards.count; i++) {
+    if (!are_headings && heads_its_count(listing, i))
+      ur_listing_warn(listing, cards[i].span, "'%s' may be a heading, but is counted as cards",
+                      cards[i].name);
+    if (!are_headings || !names_group(&cards[i]))
+      cards[kept++] = cards[i];
+  }
+  listing->cards.count = kept;
+  return are_headings;
+}
+
 // A blank line starts the sideboard if nothing else does, and it cuts the list in just two.
 static void split_at_blank_line(reader *r) {
   ur_listing *listing = r->listing;
   size_t start = r->sideboard_start;
   if (r->blocks != 2 || !start || start == listing->cards.count || r->style == UR_STYLE_FORGE ||
-      listing->cards.items[start - 1].part != UR_PART_MAIN || r->has_sideboard_heading)
+      listing->cards.items[start - 1].part != UR_PART_MAIN || r->has_sideboard_heading ||
+      r->has_unnamed_main)
     return;
   for (size_t i = 0; i < listing->cards.count; i++)
     if (listing->cards.items[i].part == UR_PART_SIDEBOARD)
@@ -256,7 +305,8 @@ ur_status ur_listing_read_lines(ur_listing *listing, ur_span text) {
   while (text.length)
     UR_TRY(read_line(&r, ur_span_trim(ur_span_take_line(&text))));
   check_total(&r);
-  split_at_blank_line(&r);
+  if (!drop_counted_headings(listing))
+    split_at_blank_line(&r);
   listing->deck->format = formats[r.style];
   return UR_OK;
 }
