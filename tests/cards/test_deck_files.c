@@ -108,7 +108,7 @@ static void test_counts_and_names(void **fixture) {
       READS("4 Elk\n4x Elk\nx4 Elk\n4* Elk\n(4) Elk\n[4] Elk\n4 x Elk\n4×Elk\n4X Elk\n4xElk",
             "40 Elk|"),
       READS("\xef\xbb\xbf  4\tMoss   Troll \r\n- 2 moss troll\r\n", "6 Moss Troll|"),
-      READS("Elk x4\nElk\t2\nElk,3\n1,Elk\n1,\"Éa, Heir\"", "10 Elk|1 Éa, Heir|"),
+      READS("Elk x4\nElk\t2\nElk,2\nElk: 1\n1,Elk\n1,\"Éa, Heir\"", "10 Elk|1 Éa, Heir|"),
       READS("Elk\nElk\n+3 Club\nCommander Elk\nLand Tithes\nAbout Time",
             "2 Elk|1 +3 Club|1 Commander Elk|1 Land Tithes|1 About Time|", .format = "plain list"),
       READS("1 X Ray\n1 Xeno\n2 1000 Elks\n1 Ward: Elk\n1 A-Elk\n1 Hat (Worn)\n1 \"Run, Elk!\"",
@@ -357,6 +357,7 @@ static void test_scrambled_lists(void **fixture) {
   int read = 0;
   for (int trial = 0; trial < 3000; trial++) {
     ur_buf text = {0};
+    ur_buf_puts(&text, "");
     for (uint64_t n = random_below(&random, 14) + 1; n; n--)
       ur_buf_puts(&text, pieces[random_below(&random, UR_COUNT_OF(pieces))]);
     reading r = read_deck(index, text.text);

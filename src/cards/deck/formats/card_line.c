@@ -90,7 +90,7 @@ static ur_status take_final_count(ur_card_line *line, ur_diag *diag) {
     sign--;
   if (sign && skip_times(name, sign) == name.length)
     name = before(name, sign);
-  else if ((last_of(name) == ',' || last_of(name) == ';') &&
+  else if ((last_of(name) == ',' || last_of(name) == ';' || last_of(name) == ':') &&
            !ur_is_digit(ur_span_at(name, name.length - 2))) // Not "Borrowing 100,000".
     name = before(name, name.length - 1);
   else if (ur_span_at(text, start - 1) != '\t')
@@ -112,8 +112,11 @@ static void take_leading_set(ur_card_line *line) {
 
 static void take_note(ur_card_line *line) {
   ur_span text = line->name;
+  bool in_label = false; // Archidekt's labels have a colour: "^Have, #37d67a^".
   for (uint32_t at = 1; at < text.length; at++) {
-    if (ur_span_at(text, at) != '#' || !ends_word(text, at - 1))
+    if (ur_span_at(text, at) == '^')
+      in_label = !in_label && ur_span_has(ur_span_from(text, at + 1), '^');
+    if (in_label || ur_span_at(text, at) != '#' || !ends_word(text, at - 1))
       continue;
     ur_span note = ur_span_from(text, at);
     if (find(note, "!Commander") < note.length) {

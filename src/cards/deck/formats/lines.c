@@ -1,14 +1,8 @@
 // Every format that has a card on each line. They share one reader, since players mix them.
 #include "cards/deck/formats/card_line.h"
+#include "cards/deck/formats/headings.h"
 
 enum { USUAL_SIDEBOARD = 15 };
-
-typedef struct {
-  ur_span line;
-  ur_deck_part part;
-  bool has_total;
-  uint32_t total;
-} heading;
 
 typedef struct {
   ur_listing *listing;
@@ -19,8 +13,8 @@ typedef struct {
       has_unnamed_main; // A blank line has already ended the commander, so none starts a sideboard.
 
   ur_deck_part part;
-  bool has_subgroups; // The part's heading came straight before a group's.
-  heading heading;    // The latest.
+  bool has_subgroups;      // The part's heading came straight before a group's.
+  ur_list_heading heading; // The latest.
   uint32_t under_heading;
 
   // Runs of the main deck's cards between blank lines.
@@ -33,49 +27,16 @@ static bool is_comment(ur_span line) {
   return ur_span_starts(line, "//") || ur_span_starts(line, "#") || ur_span_starts(line, ";");
 }
 
-static ur_span without_ends(ur_span text, const char *set) {
-  text = ur_span_from(text, ur_span_skip(text, 0, set));
-  while (text.length && strchr(set, ur_span_at(text, text.length - 1)))
-    text.length--;
-  return text;
-}
-
-// heading = words ["(" total [" cards"] ")" | ":" total] [":"], perhaps ruled or in bold. Words
-// that are not known make a heading only with a total in brackets or a final colon.
-static bool parse_heading(heading *out, ur_span line) {
-  ur_span words = without_ends(line, " \t*=-:[]");
-  *out = (heading){.line = line};
-  bool is_closed = ur_span_at(words, words.length - 1) == ')';
-  uint32_t start = words.length;
-  while (start && !strchr(is_closed ? "(" : " :[", ur_span_at(words, start - 1)))
-    start--;
-  uint32_t end = ur_span_skip_digits(words, start);
-  ur_span tail = ur_span_from(words, end);
-  if (start && end > start &&
-      (!tail.length || ur_span_is(tail, ")") || ur_span_is(tail, " cards)"))) {
-    ur_span digits = ur_span_slice(words, start, end);
-    out->has_total = ur_listing_count(&out->total, digits, digits, NULL) == UR_OK;
-    words = without_ends(ur_span_slice(words, 0, start - 1), " \t*-:");
-  }
-  out->part = ur_deck_part_named(words);
-  if (out->part != UR_PART_UNKNOWN)
-    return true;
-  ur_card_line card;
-  bool is_card = ur_card_line_parse(&card, line, NULL) != UR_OK || card.has_count ||
-                 card.style > UR_STYLE_ARENA;
-  return !is_card && ((out->has_total && is_closed) || ur_span_at(line, line.length - 1) == ':');
-}
-
 // A heading's total shows lines that were lost in pasting, and cards that were taken for headings.
 static void check_total(const reader *r) {
-  const heading *h = &r->heading;
+  const ur_list_heading *h = &r->heading;
   if (h->has_total && h->total != r->under_heading && h->part != UR_PART_OUTSIDE &&
       (r->under_heading || h->part >= UR_PART_GROUP))
     ur_listing_warn(r->listing, h->line, "this heading says %u, but the cards under it come to %u",
                     h->total, r->under_heading);
 }
 
-static void enter(reader *r, heading next) {
+static void enter(reader *r, ur_list_heading next) {
   check_total(r);
   if (next.part < UR_PART_GROUP) {
     r->in_block &= next.part == r->part;
@@ -98,7 +59,7 @@ static void enter(reader *r, heading next) {
 static void end_short_part(reader *r) {
   bool is_short = r->part == UR_PART_COMMANDER || r->part == UR_PART_COMPANION;
   if (is_short && r->under_heading && r->style != UR_STYLE_FORGE) {
-    enter(r, (heading){.part = UR_PART_MAIN});
+    enter(r, (ur_list_heading){.part = UR_PART_MAIN});
     r->has_unnamed_main = true;
   }
 }
@@ -115,9 +76,9 @@ static ur_status read_title(reader *r, ur_span line) {
 // Players name the groups in comments, so "//Maybe" and "//Tokens" are in the deck.
 static ur_status read_comment(reader *r, ur_span line) {
   ur_span words = ur_span_from(line, ur_span_skip(line, 0, "/#; \t"));
-  heading h;
+  ur_list_heading h;
   bool is_heading =
-      parse_heading(&h, words) && h.part != UR_PART_UNKNOWN && h.part != UR_PART_ABOUT;
+      ur_list_heading_parse(&h, words) && h.part != UR_PART_UNKNOWN && h.part != UR_PART_ABOUT;
   if (is_heading && h.part == UR_PART_OUTSIDE)
     is_heading = ur_span_starts(words, "maybeboard");
   if (ur_span_starts(line, "//")) {
@@ -134,7 +95,7 @@ static ur_status read_comment(reader *r, ur_span line) {
 // "[Main]". Forge has more sections than are known here, and none of those is in the deck.
 static void enter_section(reader *r, ur_span line) {
   ur_span words = ur_span_slice(line, 1, line.length - 1);
-  heading h = {.line = line, .part = ur_deck_part_named(words)};
+  ur_list_heading h = {.line = line, .part = ur_deck_part_named(words)};
   if (ur_span_is(words, "shop") || ur_span_is(words, "general") || ur_span_is(words, "quest"))
     h.part = UR_PART_ABOUT;
   if (h.part == UR_PART_MAIN || h.part == UR_PART_ABOUT)
@@ -167,7 +128,7 @@ static ur_status read_card(reader *r, ur_span line) {
   ur_card_line card;
   UR_TRY(ur_card_line_parse(&card, line, r->listing->diag));
   if (card.has_count && ur_span_is(card.name, "sideboard")) {
-    enter(r, (heading){line, UR_PART_SIDEBOARD, true, card.count});
+    enter(r, (ur_list_heading){line, UR_PART_SIDEBOARD, true, card.count});
     return UR_OK;
   }
   if (r->part == UR_PART_ABOUT)
@@ -192,7 +153,7 @@ static bool is_xmage_setting(ur_span line) {
 }
 
 static ur_status read_line(reader *r, ur_span line) {
-  heading h;
+  ur_list_heading h;
   if (!line.length) {
     end_short_part(r);
     r->in_block = false;
@@ -206,11 +167,11 @@ static ur_status read_line(reader *r, ur_span line) {
   } else if (r->part == UR_PART_ABOUT && !ur_is_digit(ur_span_at(line, 0)) &&
              (r->style == UR_STYLE_FORGE || ur_span_starts(line, "name "))) {
     return read_title(r, line);
-  } else if (parse_heading(&h, line)) {
+  } else if (ur_list_heading_parse(&h, line)) {
     if (h.part < UR_PART_GROUP && h.part != UR_PART_SIDEBOARD && !h.has_total)
       ur_list_style_note(&r->style, UR_STYLE_ARENA);
     enter(r, h);
-  } else if (without_ends(line, " -=*~").length) { // Not a rule across the page.
+  } else if (ur_span_skip(line, 0, " -=*~") < line.length) { // Not a rule across the page.
     return read_card(r, line);
   }
   return UR_OK;
@@ -226,44 +187,6 @@ static void survey(reader *r, ur_span text) {
     r->has_marked_sideboard |= ur_span_starts(line, "SB:") && line.length > 3;
     r->has_counts |= card.has_count;
   }
-}
-
-static bool names_group(const ur_listed_card *card) {
-  ur_source name = {.name = "", .text = card->name, .length = strlen(card->name)};
-  return ur_deck_part_named(ur_span_all(&name)) == UR_PART_GROUP;
-}
-
-// Whether the card at `at` is a line like "20 Lands" with just that many cards under it.
-static bool heads_its_count(const ur_listing *listing, size_t at) {
-  const ur_listed_card *cards = listing->cards.items;
-  if (!names_group(&cards[at]))
-    return false;
-  uint32_t under = 0;
-  for (size_t i = at + 1; i < listing->cards.count && !names_group(&cards[i]); i++)
-    under += cards[i].part == cards[at].part ? cards[i].count : 0;
-  return under == cards[at].count;
-}
-
-// "17 Lands" may stand for cards. Such lines are headings when there are several and all add up.
-static bool drop_counted_headings(ur_listing *listing) {
-  ur_listed_card *cards = listing->cards.items;
-  size_t groups = 0;
-  size_t heads = 0;
-  for (size_t i = 0; i < listing->cards.count; i++) {
-    groups += names_group(&cards[i]);
-    heads += heads_its_count(listing, i);
-  }
-  bool are_headings = groups > 1 && heads == groups;
-  size_t kept = 0;
-  for (size_t i = 0; i < listing->cards.count; i++) {
-    if (!are_headings && heads_its_count(listing, i))
-      ur_listing_warn(listing, cards[i].span, "'%s' may be a heading, but is counted as cards",
-                      cards[i].name);
-    if (!are_headings || !names_group(&cards[i]))
-      cards[kept++] = cards[i];
-  }
-  listing->cards.count = kept;
-  return are_headings;
 }
 
 // A blank line starts the sideboard if nothing else does, and it cuts the list in just two.
@@ -305,7 +228,7 @@ ur_status ur_listing_read_lines(ur_listing *listing, ur_span text) {
   while (text.length)
     UR_TRY(read_line(&r, ur_span_trim(ur_span_take_line(&text))));
   check_total(&r);
-  if (!drop_counted_headings(listing))
+  if (!ur_listing_drop_counted_headings(listing))
     split_at_blank_line(&r);
   listing->deck->format = formats[r.style];
   return UR_OK;

@@ -7,9 +7,16 @@
 #define EXPAT_FUNCTIONS(X)                                                                         \
   X(XML_ParserCreate)                                                                              \
   X(XML_ParserFree)                                                                                \
-  X(XML_Parse) X(XML_StopParser) X(XML_SetUserData) X(XML_SetElementHandler)                       \
-      X(XML_SetCharacterDataHandler) X(XML_SetStartDoctypeDeclHandler) X(XML_GetCurrentByteIndex)  \
-          X(XML_GetCurrentByteCount) X(XML_GetErrorCode) X(XML_ErrorString)
+  X(XML_Parse)                                                                                     \
+  X(XML_StopParser)                                                                                \
+  X(XML_SetUserData)                                                                               \
+  X(XML_SetElementHandler)                                                                         \
+  X(XML_SetCharacterDataHandler)                                                                   \
+  X(XML_SetStartDoctypeDeclHandler)                                                                \
+  X(XML_GetCurrentByteIndex)                                                                       \
+  X(XML_GetCurrentByteCount)                                                                       \
+  X(XML_GetErrorCode)                                                                              \
+  X(XML_ErrorString)
 
 typedef struct {
   EXPAT_FUNCTIONS(UR_AS_FUNCTION_POINTER)
