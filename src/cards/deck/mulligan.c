@@ -46,10 +46,11 @@ static ur_status start_search(search *s, const ur_ways *ways, uint32_t most_bott
   for_each_number(s, mpz_init);
   mpz_set_ui(s->weights[0], 1);
   s->sets = calloc(ways->class_count + 1, sizeof *s->sets);
-  if (!s->sets || !UR_LIST_RESERVE(&s->sets->tables, ur_ways_row_limbs(ways)))
+  if (!s->sets || !UR_LIST_PUSH(&s->sets->tables, 1))
     return ur_fail_memory(ways->diag);
-  memset(s->sets->tables.items, 0, ur_ways_row_limbs(ways) * sizeof(mp_limb_t));
-  s->sets->tables.items[0] = 1;
+  while (s->sets->tables.count < ur_ways_row_limbs(ways))
+    if (!UR_LIST_PUSH(&s->sets->tables, 0))
+      return ur_fail_memory(ways->diag);
   s->sets->count = 1;
   return UR_OK;
 }

@@ -32,7 +32,7 @@ typedef struct {
 ur_status ur_ways_refuse(const char *what, double most, ur_diag *diag) {
   ur_diag_set(diag, UR_NOWHERE, "this question is too large: it needs more than %.0f %s", most,
               what);
-  ur_diag_hint(diag, "count fewer groups, or ask about an earlier turn");
+  ur_diag_hint(diag, "count fewer groups, or ones that overlap less, or ask about an earlier turn");
   return UR_ERR_LIMIT;
 }
 
@@ -90,11 +90,12 @@ static ur_status reach(uint32_t *out, builder *b, const progress *state, uint32_
   size_t number = ur_row_set_find(&set->rows, state->row);
   if (number == MOST_STATES)
     return ur_ways_refuse("kinds of hand at once", MOST_STATES, b->ways->diag);
-  if (number == set->rows.count &&
-      !(UR_LIST_PUSH(&set->fewest, cards) && ur_row_set_add(&set->rows, state->row)))
+  if (number < set->fewest.count) {
+    if (cards < set->fewest.items[number])
+      set->fewest.items[number] = cards;
+  } else if (!UR_LIST_PUSH(&set->fewest, cards) || !ur_row_set_add(&set->rows, state->row)) {
     return ur_fail_memory(b->ways->diag);
-  if (cards < set->fewest.items[number])
-    set->fewest.items[number] = cards;
+  }
   *out = (uint32_t)number;
   return UR_OK;
 }
@@ -263,9 +264,8 @@ void ur_ways_advance(mp_limb_t *out, const ur_ways *ways, size_t stage, const mp
   memset(out, 0, ur_ways_table_limbs(ways, stage + 1) * sizeof *out);
   for (size_t state = 0; state < from->state_count; state++, table += row) {
     size_t fewest = 0;
-    while (fewest < row && !table[fewest])
+    while (fewest <= ways->draws && mpn_zero_p(table + fewest * limbs, (mp_size_t)limbs))
       fewest++;
-    fewest /= limbs;
     // A state that has any ways is within the limit on cards, so each move here exists.
     const uint32_t *next = from->next + state * from->choices + held;
     for (size_t drawn = 0; drawn <= left && fewest + drawn <= ways->draws; drawn++)
