@@ -275,6 +275,22 @@ static const char *const deck_examples[] = {
   NULL,
 };
 
+static const ur_option combat_options[] = {
+  {"file", "FILE", "the board; - reads standard input", UR_OPERAND | UR_REQUIRED},
+  {"turns", "N", "look N of the attacker's turns ahead, with the swings back between (default 1)", 0},
+  {"blocks", NULL, "advise the defender: the creatures marked `attacking` attack, or else all that can", 0},
+  {"time", "SECONDS", "give the best so far after this long (default 10)", 0},
+  CARDS_OPTION,
+  LAST_OPTIONS,
+};
+
+static const char *const combat_examples[] = {
+  "combat board.txt",
+  "combat board.txt --turns 3",
+  "combat board.txt --blocks --turns 2",
+  NULL,
+};
+
 static const ur_option list_options[] = {LAST_OPTIONS};
 static const char *const list_examples[] = {"list", NULL};
 
@@ -307,6 +323,8 @@ static const ur_command commands[] = {
   {"cards", "Search Magic cards, in Scryfall's syntax", ur_answer_cards, cards_options,
    cards_examples},
   {"deck", "Work out a Magic deck's odds", ur_answer_deck, deck_options, deck_examples},
+  {"combat", "Find the best attack on a Magic board, or the best blocks", ur_answer_combat,
+   combat_options, combat_examples},
   {"list", "List the library's models", ur_answer_list, list_options, list_examples},
   {"show", "Print a model's source", ur_answer_show, show_options, show_examples},
   {"help", "Describe the commands", answer_help, help_options, help_examples},

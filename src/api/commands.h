@@ -38,6 +38,7 @@ ur_status ur_answer_map(ur_query *query);
 ur_status ur_answer_patch(ur_query *query);
 ur_status ur_answer_cards(ur_query *query);
 ur_status ur_answer_deck(ur_query *query);
+ur_status ur_answer_combat(ur_query *query);
 ur_status ur_answer_list(ur_query *query);
 ur_status ur_answer_show(ur_query *query);
 
