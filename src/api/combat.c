@@ -30,7 +30,8 @@ static ur_status open_cards(ur_card_index **out, void *context) {
 static ur_status read_board(combat *job) {
   ur_query *query = job->query;
   const ur_source *source = NULL;
-  UR_TRY(ur_text_read(&source, &query->work, &query->host, ur_text_of(query, "file"), &query->diag));
+  UR_TRY(
+      ur_text_read(&source, &query->work, &query->host, ur_text_of(query, "file"), &query->diag));
   ur_card_index *index = NULL;
   if (ur_has(query, "cards"))
     UR_TRY(open_cards(&index, job));
@@ -188,9 +189,9 @@ static ur_status add_answer(combat *job) {
     ur_diag_set(&job->query->diag, UR_NOWHERE,
                 "time ran out: the verdict is exact, but the line is only the best so far");
   else
-  ur_diag_set(&job->query->diag, UR_NOWHERE,
-              "time ran out with %u of %u turns searched in full; this is the best so far",
-              found->turns_searched, job->question.turns);
+    ur_diag_set(&job->query->diag, UR_NOWHERE,
+                "time ran out with %u of %u turns searched in full; this is the best so far",
+                found->turns_searched, job->question.turns);
   ur_diag_hint(&job->query->diag, "allow more than %g s with --time", job->question.seconds);
   return UR_ERR_LIMIT;
 }

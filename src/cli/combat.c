@@ -39,11 +39,15 @@ static void print_plan(const ur_node *answer) {
     puts("The swing back is not counted; --turns 2 counts it.");
 }
 
-// "A; B and C", since a name may hold commas.
+// "A, B and C", with semicolons if a name holds a comma.
 static void print_names(const ur_node *names) {
   size_t count = ur_node_count(names);
+  const char *comma = ", ";
+  for (size_t i = 0; i < count; i++)
+    if (strchr(ur_node_text(ur_node_at(names, i)), ','))
+      comma = "; ";
   for (size_t i = 0; i < count; i++) {
-    const char *gap = i + 1 < count ? "; " : " and ";
+    const char *gap = i + 1 < count ? comma : " and ";
     printf("%s%s", i ? gap : "", ur_node_text(ur_node_at(names, i)));
   }
 }

@@ -70,7 +70,8 @@ static bool strikes(const ur_creature *who, int step) {
 static void deal(const referee *ref, melee *fight, unsigned side, unsigned from, unsigned target,
                  int amount) {
   const ur_creature *source = creature(ref, side, from);
-  if (amount == 0 || (target < MOST && (creature(ref, !side, target)->protection & source->colours)))
+  if (amount == 0 ||
+      (target < MOST && (creature(ref, !side, target)->protection & source->colours)))
     return;
   if (target == MOST) {
     fight->now.life[!side] -= amount;
@@ -320,7 +321,8 @@ static ur_board random_board(test_random *random, unsigned most, unsigned turns)
 static void print_board(const ur_combat_question *question) {
   ur_buf text = {0};
   for (unsigned side = 0; side < 2; side++) {
-    ur_buf_printf(&text, "%s life %d\n", side ? "defender" : "attacker", question->board->life[side]);
+    ur_buf_printf(&text, "%s life %d\n", side ? "defender" : "attacker",
+                  question->board->life[side]);
     for (unsigned i = 0; i < question->board->counts[side]; i++) {
       const ur_creature *who = &question->board->creatures[side][i];
       ur_creature_describe(&text, who);
@@ -345,7 +347,8 @@ static int compare(referee *ref) {
     fault = "the verdict is wrong";
   if (fault) {
     print_board(ref->question);
-    fail_msg("%s: wins in %u, loses in %u, score %d", fault, answer.wins_in, answer.loses_in, score);
+    fail_msg("%s: wins in %u, loses in %u, score %d", fault, answer.wins_in, answer.loses_in,
+             score);
   }
   return score;
 }

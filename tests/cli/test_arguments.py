@@ -56,8 +56,6 @@ class Help(CliTest):
 
     def test_every_command_has_help_whose_examples_run(self):
         shutil.copytree(ROOT / "examples", self.folder, dirs_exist_ok=True)
-        shutil.copy(ROOT / "examples" / "lamps.txt", self.folder)
-        shutil.copy(ROOT / "examples" / "board.txt", self.folder)
         (self.folder / "CIV.EXE").write_bytes(bytes(0x1C885) + b"\x0d" + bytes(13) + b"\x0b")
         (self.folder / "CIVIL0.SVE").write_bytes(bytes(range(16)))
         for command in self.answer("help")["commands"]:

@@ -159,4 +159,4 @@ class CombatTest(CliTest):
         page = (ROOT / "docs" / "commands" / "combat.md").read_text(encoding="utf-8")
         board = ROOT / "examples" / "board.txt"
         self.assertIn(board.read_text(encoding="utf-8"), page)
-        self.assertIn(self.unroll("combat", board).stdout.splitlines()[0], page)
+        self.assertIn(self.unroll("combat", board, "--turns", 3).stdout.splitlines()[0], page)

@@ -132,7 +132,8 @@ static ur_status set_name(reader *in, entry *item, const char *name, size_t leng
 // without a size has none.
 static ur_status take_label(reader *in, entry *item, ur_span *text) {
   const char *start = ur_span_text(*text), *open = memchr(start, '"', text->length);
-  const char *close = open ? memchr(open + 1, '"', text->length - (size_t)(open - start) - 1) : NULL;
+  const char *close =
+      open ? memchr(open + 1, '"', text->length - (size_t)(open - start) - 1) : NULL;
   if (!close || close == open + 1 || !ur_span_has(*text, '/'))
     return UR_OK;
   ur_span before = ur_span_slice(*text, 0, (uint32_t)(open - start));

@@ -7,7 +7,7 @@ enum { DECISIVE = INT_MAX / 2 }; // More than any value.
 // The value of the outcome, less that of the best swing back.
 static int outcome_score(ur_battle *battle, const ur_position *at, ur_troop attack,
                          const ur_outcome *outcome) {
-  int value = ur_outcome_value(battle, at->side, outcome);
+  int value = ur_outcome_worth(battle, at->side, outcome);
   if (ur_outcome_kills(outcome, at->life[!at->side]))
     return DECISIVE + value;
   ur_position next = ur_position_after(battle, at, attack, outcome);
@@ -115,7 +115,7 @@ static const ur_ending *choose_ending(const ur_battle *battle, unsigned side, co
                                       aim goal) {
   for (size_t i = 1; i < fight->count; i++) {
     const ur_outcome *outcome = &fight->endings[i].whole;
-    if (goal == MOST_VALUE    ? ur_outcome_value(battle, side, outcome) == fight->best.value
+    if (goal == MOST_VALUE    ? ur_outcome_worth(battle, side, outcome) == fight->best.value
         : goal == MOST_DAMAGE ? outcome->damage == fight->best.damage
                               : outcome->early_damage == fight->best.early_damage)
       return &fight->endings[i];

@@ -180,7 +180,7 @@ static void play_step(melee *m, const bout *b) {
   }
 }
 
-int ur_outcome_value(const ur_battle *battle, unsigned side, const ur_outcome *outcome) {
+int ur_outcome_worth(const ur_battle *battle, unsigned side, const ur_outcome *outcome) {
   return outcome->damage + outcome->gain + ur_troop_worth(&battle->armies[!side], outcome->killed) -
          ur_troop_worth(&battle->armies[side], outcome->lost);
 }
@@ -192,7 +192,7 @@ static void fill_in(ur_fight *fight, const melee *m, unsigned side) {
     const ur_outcome *outcome = &fight->endings[i].whole;
     fight->best.damage = greater(fight->best.damage, outcome->damage);
     fight->best.early_damage = greater(fight->best.early_damage, outcome->early_damage);
-    fight->best.value = greater(fight->best.value, ur_outcome_value(m->battle, side, outcome));
+    fight->best.value = greater(fight->best.value, ur_outcome_worth(m->battle, side, outcome));
   }
 }
 

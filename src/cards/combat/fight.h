@@ -36,7 +36,7 @@ const ur_fight *ur_fight_between(ur_battle *battle, unsigned side, unsigned atta
                                  ur_troop blockers);
 
 // The evaluation: how much better off `side` is for attacking with this outcome.
-int ur_outcome_value(const ur_battle *battle, unsigned side, const ur_outcome *outcome);
+int ur_outcome_worth(const ur_battle *battle, unsigned side, const ur_outcome *outcome);
 
 // Whether `a` is at least as good as `b` for the attacker, whatever follows. More life never hurts,
 // and nor does one more creature, which may simply stay at home.
