@@ -178,6 +178,7 @@ static ur_status find_cards(search *s, ur_card_index *index, ur_span text) {
     return status == UR_OK ? keep(s, named) : status;
   UR_TRY(ur_card_filter_parse(&s->filter, text, diag));
   UR_TRY(ur_card_data_require(s->query, index, "this search"));
+  UR_TRY(ur_card_filter_check_words(s->filter, index, &s->query->host, diag));
   return ur_card_index_walk(index, visit, s, diag);
 }
 

@@ -235,6 +235,13 @@ class CardsTest(CliTest):
         for query in ("Tin Colosus", '!"tin colosus"'):
             self.refused("cards", query, saying="did you mean 'Tin Colossus'?", code=1)
 
+    def test_a_word_that_no_card_has_gets_a_warning(self):
+        self.load(CARDS)
+        warnings = self.unroll("cards", "t:orc or t:creture or -kw:flyng").stderr
+        self.assertEqual(warnings.count("warning"), 2)
+        self.assertIn("did you mean 'creature'?", warnings)
+        self.assertIn("did you mean 'flying'?", warnings)
+
     def test_without_card_data_only_basic_lands_are_known(self):
         island = self.answer("cards", "island")["cards"][0]
         self.assertEqual((island["colours"], island["produces"]), ("", "U"))

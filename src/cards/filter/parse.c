@@ -240,3 +240,8 @@ bool ur_card_filter_needs_data(const ur_card_filter *filter) { return filter->ne
 bool ur_card_filter_matches(const ur_card_filter *filter, const ur_card *card) {
   return any_holds(filter->root, card);
 }
+
+ur_status ur_card_filter_check_words(const ur_card_filter *filter, ur_card_index *index,
+                                     const ur_host *host, ur_diag *diag) {
+  return ur_card_term_check_words(filter->root, index, host, diag);
+}

@@ -69,6 +69,9 @@ ur_status ur_card_term_colours(ur_card_term *term, ur_card_set set, unsigned ord
                                ur_diag *diag); // `orders` is 0 for a colon.
 ur_status ur_card_term_cost(ur_card_term *term, unsigned orders, ur_span value, ur_diag *diag);
 
+ur_status ur_card_term_check_words(const ur_card_term *term, ur_card_index *index,
+                                   const ur_host *host, ur_diag *diag);
+
 ur_card_test ur_card_is_named, ur_card_name_has_word, ur_card_name_has_phrase, ur_card_has_type,
     ur_card_has_rules, ur_card_has_text, ur_card_has_keyword;
 

@@ -169,12 +169,35 @@ static bool is_in_reminder(const char *text, const char *at) {
   return at > text && at[-1] == '(';
 }
 
+// Where a pattern might start: any of these bytes, in either case. A card has at most five faces.
+typedef struct {
+  char bytes[16];
+  size_t count;
+} initials;
+
+static void add_initial(initials *set, char c) {
+  if (set->count + 2 >= sizeof set->bytes)
+    return;
+  set->bytes[set->count++] = ur_lower(c);
+  if (ur_is_letter(c))
+    set->bytes[set->count++] = (char)(ur_lower(c) - 'a' + 'A');
+}
+
+static initials initials_of(const char *pattern, const ur_card *card) {
+  initials set = {0};
+  add_initial(&set, *pattern == '~' ? (char)'t' : *pattern); // As in "this creature".
+  for (const char *face = card->name; *pattern == '~' && face; face = next_face(face))
+    add_initial(&set, *face);
+  return set;
+}
+
 // For a pattern with a `~`. The phrase is its longest piece without one, which rules out most
 // cards.
 static bool has_pattern(const ur_card_term *term, const ur_card *card, bool reminders) {
   if (!find(card->text, &term->phrase))
     return false;
-  for (const char *at = card->text; *at; at++) {
+  initials starts = initials_of(term->pattern, card);
+  for (const char *at = card->text; (at = strpbrk(at, starts.bytes)); at++) {
     bool inside_word = *term->pattern == '~' && at > card->text && is_word_part(at[-1]);
     if (!inside_word && begins_with_self(at, term->pattern, card) &&
         (reminders || !is_in_reminder(card->text, at)))
