@@ -153,9 +153,8 @@ static void strike_down(melee *m, const bout *b, ur_troop victims) {
 static void choose_victims(melee *m, const bout *b, ur_troop victims, ur_troop others) {
   if (!ur_battle_step(m->battle))
     return;
-  // Only a double striker with lifelink can profit by sparing a blocker: to hit it again.
-  bool may_spare =
-      b->is_first && has(m->attacker, UR_DOUBLE_STRIKE) && has(m->attacker, UR_LIFELINK);
+  // A double striker may profit by sparing a blocker: to wound another, or to hit it again.
+  bool may_spare = b->is_first && has(m->attacker, UR_DOUBLE_STRIKE);
   if (!others || (!may_spare && can_kill(m, b, victims | others))) {
     strike_down(m, b, victims | others);
     return;
