@@ -120,6 +120,7 @@ static void test_counts_and_names(void **fixture) {
       READS("My deck\n\n4 Elk", "1 My deck|4 Elk|", .message = "1: 'My deck' has no count"),
       READS("Elk 4", "1 Elk 4|", .message = "1: 'Elk 4' has no count"),
       READS("4 Elk\nIsland", "4 Elk|1 Island|"),
+      READS("```\n4 Elk\n```", "4 Elk|"),
       READS("10000 Elk", "10000 Elk|"),
       REFUSED("10000 Elk\n1 Owl", "2: a deck can have at most 10000 cards"),
       REFUSED("4 Elk\n4294967297 Owl", "2: a deck can have at most 10000 cards"),
@@ -264,6 +265,9 @@ static void test_csv(void **fixture) {
       REFUSED("Count,Name\n1,Elk\n,Owl", "3: this card's count is missing"),
       REFUSED("Count,Name\n1,Elk\n2.5,Owl", "3: '2.5' is not a number"),
       REFUSED("Count,Name\n1,Elk\n2,", "3: expected a card's name"),
+      READS("```csv\nCount,Name\n# a note\n4,Elk\n```", "4 Elk|"),
+      REFUSED("Count,Name\n1,Elk\n#N/A,Owl", "3: '#N/A' is not a number"),
+      REFUSED("\nCount,Title\n1,Elk", "2: this header has no column 'Name'"),
       REFUSED("Count,Name\n", "1: there are no cards"),
   };
   check_all(fixture, NULL, examples, UR_COUNT_OF(examples));

@@ -24,7 +24,8 @@ typedef struct {
 } reader;
 
 static bool is_comment(ur_span line) {
-  return ur_span_starts(line, "//") || ur_span_starts(line, "#") || ur_span_starts(line, ";");
+  return ur_span_starts(line, "//") || ur_span_starts(line, "#") || ur_span_starts(line, ";") ||
+         ur_span_starts(line, "```");
 }
 
 // A heading's total shows lines that were lost in pasting, and cards that were taken for headings.

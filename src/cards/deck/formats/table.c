@@ -64,7 +64,9 @@ static bool read_header(table *t) {
         t->name_header = cell;
     }
   } while (!t->csv.row_ended);
-  return t->column[NAME] && (t->column[COUNT] || t->column[SECTION] || t->column[PRINTING]);
+  if (t->column[COUNT])
+    return t->width > 1;
+  return t->column[NAME] && (t->column[SECTION] || t->column[PRINTING]);
 }
 
 // Leaves the table at the row after its header, and *above at the text before it.
@@ -143,11 +145,16 @@ static bool is_repeated_header(const table *t, ur_span name) {
          !memcmp(ur_span_text(name), ur_span_text(t->name_header), name.length);
 }
 
+// A comment or a Markdown fence; but "#N/A" is a cell that went wrong.
+static bool is_note(const row *r) {
+  return r->filled == 1 && (ur_span_starts(r->line, "# ") || ur_span_starts(r->line, "```"));
+}
+
 static ur_status read_row(table *t) {
   ur_diag *diag = t->listing->diag;
   row r = take_row(t);
   ur_span name = r.cells[NAME];
-  if (!r.filled || is_repeated_header(t, name) || ur_span_starts(r.line, "#"))
+  if (!r.filled || is_repeated_header(t, name) || is_note(&r))
     return UR_OK;
   if (r.filled > t->width) {
     ur_diag_set(diag, r.line, "this row has %u cells, but the header has %u", r.filled, t->width);
@@ -170,6 +177,9 @@ ur_status ur_listing_read_table(ur_listing *listing, ur_span text) {
   if (!find_header(&t, &above, text))
     return UR_NO;
   listing->deck->format = "CSV";
+  if (!t.column[NAME])
+    return UR_FAIL(listing->diag, UR_ERR_INPUT, ur_span_from(text, above.length),
+                   "this header has no column 'Name' or 'Card Name'");
   if (!t.column[COUNT])
     ur_listing_warn(listing, t.name_header,
                     "there is no column 'Count' or 'Quantity', so each row is taken as one card");
