@@ -1,4 +1,4 @@
-"""`unroll combat` and its board reader. The cards are invented, and the results follow from the rules."""
+"""`unroll combat` and its board reader. The cards are invented; results follow from the rules."""
 
 import json
 
@@ -48,6 +48,7 @@ class CombatTest(CliTest):
         for line, count, words in [
             ("2x 6/4 trample", 2, "6/4 trample"),
             ("3 1/1", 3, "1/1"),
+            ("x3 1/1", 3, "1/1"),
             ("2 × 2 / 3 First-Strike, LIFELINK # a note", 2, "2/3 first strike, lifelink"),
             ("2X1/1\tdoublestrike", 2, "1/1 double strike"),
             ("- flying 3/1 (tapped)", 1, "3/1 flying"),
@@ -62,8 +63,9 @@ class CombatTest(CliTest):
     def test_labels_and_namesakes(self):
         creatures, _ = self.read('2 Bear 2/2\n1/1 "Red Imp"')
         self.assertEqual(creatures, [("Bear #1", "2/2"), ("Bear #2", "2/2"), ("Red Imp", "1/1")])
-        board = self.board("attacker\nTapped Bear 2/2\ndefender\n")
-        self.assertIn("only a label", self.unroll("combat", board).stderr)
+        for label in ("Bear", "Tapped Bear", "flyng", "Bear x2"):
+            board = self.board(f"attacker\n{label} 2/2\ndefender\n")
+            self.assertEqual("only a label" in self.unroll("combat", board).stderr, label != "Bear")
 
     def test_headings(self):
         for heading, life in [("attacker", 20), ("Attacker: life 7", 7), ("ATTACKER (3 life)", 3)]:

@@ -1,34 +1,13 @@
 #include "cards/combat/board.h"
 
-#include "cards/combat/board_words.h"
+#include "cards/combat/board_reader.h"
 
-enum { DEFAULT_LIFE = 20, MOST_LIFE = 999999, MOST_SIZE = 9999, LONGEST_NAME = 200, NO_SIDE = 2 };
+enum { DEFAULT_LIFE = 20, MOST_LIFE = 999999, LONGEST_NAME = 200, NO_SIDE = 2 };
 
 static const char *const side_names[] = {"attacker", "defender"};
 
-typedef struct {
-  ur_board_file *file;
-  ur_arena *arena;
-  ur_board_cards cards;
-  ur_card_index *index; // NULL until a line has a name.
-  const ur_host *host;
-  ur_diag *diag;
-  unsigned side;
-  bool has_side[2];
-  uint32_t line_number;
-} reader;
-
-// One line's creature.
-typedef struct {
-  ur_span line;
-  int count;
-  bool has_size;
-  ur_creature creature; // Its name is NULL if it has neither a label nor a card.
-  ur_traits traits;
-} entry;
-
-static ur_status read_number(int *out, ur_span text, const char *what, int least, int most,
-                             ur_diag *diag) {
+ur_status ur_board_read_number(int *out, ur_span text, const char *what, int least, int most,
+                               ur_diag *diag) {
   bool is_valid = text.length > 0 && ur_span_skip_digits(text, 0) == text.length;
   *out = 0;
   for (uint32_t i = 0; is_valid && i < text.length && *out <= most; i++)
@@ -37,13 +16,6 @@ static ur_status read_number(int *out, ur_span text, const char *what, int least
     return UR_OK;
   return UR_FAIL(diag, UR_ERR_INPUT, text, "%s is %.*s, but must be a whole number in %d..%d", what,
                  UR_QUOTED(text), least, most);
-}
-
-static ur_span trim_gaps(ur_span text) {
-  text = ur_span_from(text, ur_span_skip(text, 0, UR_WORD_GAPS));
-  while (text.length && strchr(UR_WORD_GAPS, ur_span_at(text, text.length - 1)))
-    text.length--;
-  return text;
 }
 
 // "//" is part of a split card's name, unless it begins the line.
@@ -63,7 +35,7 @@ static ur_span without_comment(ur_span line) {
 // heading = ("attacker" | "defender") ["life"] [NUMBER] ["life"]
 // Gives the side, or NO_SIDE for another line: "Defender of the Ford", or "defender 0/4".
 static unsigned match_heading(ur_span *life, ur_span line) {
-  line = trim_gaps(line);
+  line = ur_trim_gaps(line);
   for (unsigned side = 0; side < 2; side++) {
     if (!ur_span_starts(line, side_names[side]) || ur_span_has(line, '/'))
       continue;
@@ -81,14 +53,14 @@ static unsigned match_heading(ur_span *life, ur_span line) {
   return NO_SIDE;
 }
 
-static ur_status begin_side(reader *in, unsigned side, ur_span line, ur_span life) {
+static ur_status begin_side(ur_board_reader *in, unsigned side, ur_span line, ur_span life) {
   if (in->has_side[side])
     return UR_FAIL(in->diag, UR_ERR_INPUT, line, "the %s has a heading already", side_names[side]);
   in->has_side[side] = true;
   in->side = side;
   if (!life.length)
     return UR_OK;
-  return read_number(&in->file->board.life[side], life, "life", 1, MOST_LIFE, in->diag);
+  return ur_board_read_number(&in->file->board.life[side], life, "life", 1, MOST_LIFE, in->diag);
 }
 
 // Counts, sizes and labels
@@ -103,9 +75,11 @@ static uint32_t size_length(ur_span text) {
   return end > start ? end : 0;
 }
 
-static ur_status take_count(entry *item, ur_span *text, ur_diag *diag) {
+static ur_status take_count(ur_board_entry *item, ur_span *text, ur_diag *diag) {
   if (ur_span_starts(*text, "- ") || ur_span_starts(*text, "* "))
     *text = ur_span_trim(ur_span_from(*text, 2));
+  if (ur_span_starts(*text, "x") && ur_is_digit(ur_span_at(*text, 1)))
+    *text = ur_span_from(*text, 1);
   uint32_t digits = ur_span_skip_digits(*text, 0);
   if (!digits || size_length(*text))
     return UR_OK;
@@ -119,18 +93,12 @@ static ur_status take_count(entry *item, ur_span *text, ur_diag *diag) {
     return UR_OK;
   ur_span number = ur_span_slice(*text, 0, digits);
   *text = ur_span_trim(ur_span_from(*text, end));
-  return read_number(&item->count, number, "the count", 0, UR_MOST_CREATURES, diag);
-}
-
-static ur_status set_name(reader *in, entry *item, const char *name, size_t length) {
-  if (!item->creature.name)
-    item->creature.name = ur_arena_string(in->arena, name, length);
-  return item->creature.name ? UR_OK : ur_fail_memory(in->diag);
+  return ur_board_read_number(&item->count, number, "the count", 0, UR_MOST_CREATURES, diag);
 }
 
 // A label in double quotes may begin or end the line. A card's name may do so too, so a line
 // without a size has none.
-static ur_status take_label(reader *in, entry *item, ur_span *text) {
+static ur_status take_label(ur_board_reader *in, ur_board_entry *item, ur_span *text) {
   const char *start = ur_span_text(*text), *open = memchr(start, '"', text->length);
   const char *close =
       open ? memchr(open + 1, '"', text->length - (size_t)(open - start) - 1) : NULL;
@@ -141,134 +109,15 @@ static ur_status take_label(reader *in, entry *item, ur_span *text) {
   if (before.length && after.length)
     return UR_OK;
   *text = ur_span_trim(before.length ? before : after);
-  return set_name(in, item, open + 1, (size_t)(close - open) - 1);
+  return ur_board_set_name(in, item, open + 1, (size_t)(close - open) - 1);
 }
 
 static ur_status read_size(ur_creature *creature, ur_span size, ur_diag *diag) {
   uint32_t slash = ur_span_skip(size, 0, "-0123456789 ");
   ur_span power = ur_span_trim(ur_span_slice(size, 0, slash));
   ur_span toughness = ur_span_trim(ur_span_from(size, slash + 1));
-  UR_TRY(read_number(&creature->power, power, "power", 0, MOST_SIZE, diag));
-  return read_number(&creature->toughness, toughness, "toughness", 1, MOST_SIZE, diag);
-}
-
-// Cards
-
-// *out is NULL if there is no such card.
-static ur_status find_card(const ur_card **out, reader *in, ur_span name) {
-  *out = NULL;
-  if (!in->index)
-    UR_TRY(in->cards.open(&in->index, in->cards.context));
-  const char *text = ur_arena_string(in->arena, ur_span_text(name), name.length);
-  if (!text)
-    return ur_fail_memory(in->diag);
-  const ur_card *card = NULL;
-  ur_status status = ur_card_find(&card, in->index, text, in->diag);
-  if (status == UR_OK)
-    *out = card;
-  return status == UR_NO ? UR_OK : status;
-}
-
-static ur_status find_nearest(const char **out, reader *in, ur_span name) {
-  const char *text = ur_arena_string(in->arena, ur_span_text(name), name.length);
-  return text ? ur_card_nearest(out, in->index, text, in->diag) : ur_fail_memory(in->diag);
-}
-
-static bool is_printed_number(int *out, const char *text, int least) {
-  ur_source source = {"", text, strlen(text)};
-  return read_number(out, ur_span_all(&source), "", least, MOST_SIZE, NULL) == UR_OK;
-}
-
-static ur_status use_card(reader *in, entry *item, const ur_card *card, ur_span name) {
-  const char *type = strstr(card->type_line, "Creature"), *back = strstr(card->type_line, " // ");
-  if (!type || (back && back < type)) {
-    ur_diag_set(in->diag, name, "%s is not a creature: it is %s", card->name, card->type_line);
-    ur_diag_hint(in->diag, "if it has become one, give its size and a label: 3/3 \"%.*s\"",
-                 UR_QUOTED(name));
-    return UR_ERR_INPUT;
-  }
-  if (!item->has_size && !(is_printed_number(&item->creature.power, card->power, 0) &&
-                           is_printed_number(&item->creature.toughness, card->toughness, 1))) {
-    ur_diag_set(in->diag, name, "%s is printed as %s/%s, so its size must be given", card->name,
-                card->power, card->toughness);
-    ur_diag_hint(in->diag, "write it after the name: %.*s 3/4", UR_QUOTED(name));
-    return UR_ERR_INPUT;
-  }
-  ur_traits_of_card(&item->traits, card);
-  back = strstr(card->name, " // ");
-  return set_name(in, item, card->name, back ? (size_t)(back - card->name) : strlen(card->name));
-}
-
-static ur_span without_last_word(ur_span text) {
-  while (text.length && !strchr(UR_WORD_GAPS, ur_span_at(text, text.length - 1)))
-    text.length--;
-  return trim_gaps(text);
-}
-
-// `known` is a shorter name that `text` begins with, or empty.
-static ur_status fail_name(reader *in, ur_span text, ur_span name, ur_span known) {
-  const char *near = NULL;
-  UR_TRY(find_nearest(&near, in, name));
-  if (known.length && (!near || strlen(near) <= known.length)) {
-    ur_traits traits = {0};
-    ur_status status = ur_traits_read(&traits, ur_span_from(text, known.length), in->diag);
-    ur_buf_free(&traits.not_modelled);
-    return status;
-  }
-  ur_diag_set(in->diag, name, "there is no card '%.*s'", UR_QUOTED(name));
-  if (!ur_card_index_source(in->index))
-    ur_diag_hint(in->diag, "give card data with --cards FILE, or a size such as 2/2");
-  else if (near)
-    ur_diag_hint(in->diag, "did you mean '%s'?", near);
-  return UR_ERR_INPUT;
-}
-
-// Reads the longest name that only known words follow. With `is_optional`, *found may be false.
-static ur_status read_card(bool *found, reader *in, entry *item, ur_span text, bool is_optional) {
-  ur_span shortest = text, known = UR_NOWHERE;
-  *found = false;
-  for (ur_span name = text; name.length; name = without_last_word(name)) {
-    const ur_card *card = NULL;
-    UR_TRY(find_card(&card, in, name));
-    ur_span rest = ur_span_from(text, name.length);
-    bool fits = ur_traits_are_all(rest);
-    *found = card && fits;
-    if (*found) {
-      UR_TRY(use_card(in, item, card, name));
-      return ur_traits_read(&item->traits, rest, in->diag);
-    }
-    if (fits)
-      shortest = name;
-    if (card && !known.length)
-      known = name;
-  }
-  return is_optional ? UR_OK : fail_name(in, text, shortest, known);
-}
-
-// A label adds nothing to a creature, so it warns of one that seems meant to.
-static ur_status use_label(reader *in, entry *item, ur_span label) {
-  const char *near = NULL;
-  if (ur_card_index_source(in->index))
-    UR_TRY(find_nearest(&near, in, label));
-  if (near || ur_traits_are_among(label)) {
-    ur_diag warning = {0};
-    ur_diag_set(&warning, label, "'%.*s' is no card, so it is only a label", UR_QUOTED(label));
-    if (near)
-      ur_diag_hint(&warning, "did you mean '%s'? Double quotes mark a label", near);
-    else
-      ur_diag_hint(&warning, "abilities go after the size, and double quotes mark a label");
-    ur_host_warn(in->host, &warning);
-  }
-  return set_name(in, item, ur_span_text(label), label.length);
-}
-
-// What stands before a size: known words, a card's name or a label.
-static ur_status read_lead(reader *in, entry *item, ur_span lead) {
-  if (ur_traits_are_all(lead))
-    return ur_traits_read(&item->traits, lead, in->diag);
-  bool is_card = false;
-  UR_TRY(read_card(&is_card, in, item, lead, true));
-  return is_card ? UR_OK : use_label(in, item, lead);
+  UR_TRY(ur_board_read_number(&creature->power, power, "power", 0, UR_MOST_SIZE, diag));
+  return ur_board_read_number(&creature->toughness, toughness, "toughness", 1, UR_MOST_SIZE, diag);
 }
 
 // Creatures
@@ -283,22 +132,20 @@ static uint32_t find_size(ur_span text) {
 }
 
 // creature = [COUNT ["x"]] (NAME [SIZE] | [LABEL] SIZE) {WORD}
-static ur_status read_entry(reader *in, entry *item) {
+static ur_status read_entry(ur_board_reader *in, ur_board_entry *item) {
   ur_span text = item->line;
   UR_TRY(take_count(item, &text, in->diag));
   UR_TRY(take_label(in, item, &text));
   uint32_t at = find_size(text);
-  ur_span lead = trim_gaps(ur_span_slice(text, 0, at)), rest = ur_span_from(text, at);
+  ur_span lead = ur_trim_gaps(ur_span_slice(text, 0, at)), rest = ur_span_from(text, at);
   item->has_size = rest.length > 0;
   if (lead.length > LONGEST_NAME || (!lead.length && !item->has_size))
     return UR_FAIL(in->diag, UR_ERR_INPUT, item->line,
                    "expected a size such as 2/2, or a card's name");
-  if (!item->has_size) {
-    bool found = false;
-    return read_card(&found, in, item, lead, false);
-  }
+  if (!item->has_size)
+    return ur_board_read_name(in, item, lead);
   UR_TRY(read_size(&item->creature, ur_span_slice(rest, 0, size_length(rest)), in->diag));
-  UR_TRY(read_lead(in, item, lead));
+  UR_TRY(ur_board_read_lead(in, item, lead));
   return ur_traits_read(&item->traits, ur_span_from(rest, size_length(rest)), in->diag);
 }
 
@@ -306,7 +153,7 @@ static bool can_attack(const ur_creature *creature) {
   return !creature->is_tapped && !creature->is_sick && !(creature->abilities & UR_CANNOT_ATTACK);
 }
 
-static ur_status finish_creature(reader *in, entry *item) {
+static ur_status finish_creature(ur_board_reader *in, ur_board_entry *item) {
   ur_creature *creature = &item->creature;
   unsigned marks = item->traits.marks;
   creature->abilities = item->traits.abilities;
@@ -324,12 +171,12 @@ static ur_status finish_creature(reader *in, entry *item) {
   ur_creature_describe(&words, creature);
   ur_status status = words.failed || item->traits.not_modelled.failed
                          ? ur_fail_memory(in->diag)
-                         : set_name(in, item, words.text, words.length);
+                         : ur_board_set_name(in, item, words.text, words.length);
   ur_buf_free(&words);
   return status;
 }
 
-static ur_status list_rules(reader *in, const entry *item) {
+static ur_status list_rules(ur_board_reader *in, const ur_board_entry *item) {
   for (const char *text = item->traits.not_modelled.text; text && *text;) {
     size_t length = strcspn(text, "\n");
     ur_unmodelled_rule rule = {item->creature.name, ur_arena_string(in->arena, text, length),
@@ -341,7 +188,7 @@ static ur_status list_rules(reader *in, const entry *item) {
   return UR_OK;
 }
 
-static ur_status add_creatures(reader *in, entry *item) {
+static ur_status add_creatures(ur_board_reader *in, ur_board_entry *item) {
   UR_TRY(read_entry(in, item));
   UR_TRY(finish_creature(in, item));
   unsigned *count = &in->file->board.counts[in->side];
@@ -356,7 +203,7 @@ static ur_status add_creatures(reader *in, entry *item) {
   return item->count ? list_rules(in, item) : UR_OK;
 }
 
-static ur_status read_line(reader *in, ur_span line) {
+static ur_status read_line(ur_board_reader *in, ur_span line) {
   ur_span life = UR_NOWHERE;
   unsigned side = match_heading(&life, line);
   if (side != NO_SIDE)
@@ -366,7 +213,7 @@ static ur_status read_line(reader *in, ur_span line) {
     ur_diag_hint(in->diag, "begin with a line such as 'attacker life 20'; a comment begins with #");
     return UR_ERR_INPUT;
   }
-  entry item = {.line = line, .count = 1};
+  ur_board_entry item = {.line = line, .count = 1};
   ur_status status = add_creatures(in, &item);
   ur_buf_free(&item.traits.not_modelled);
   return status;
@@ -375,12 +222,12 @@ static ur_status read_line(reader *in, ur_span line) {
 ur_status ur_board_read(ur_board_file *out, ur_arena *arena, const ur_source *source,
                         ur_board_cards cards, const ur_host *host, ur_diag *diag) {
   *out = (ur_board_file){.board.life = {DEFAULT_LIFE, DEFAULT_LIFE}};
-  reader in = {
+  ur_board_reader in = {
       .file = out, .arena = arena, .cards = cards, .host = host, .diag = diag, .side = NO_SIDE};
   for (ur_span text = ur_span_all(source); text.length;) {
     ur_span line = without_comment(ur_span_take_line(&text));
     in.line_number++;
-    if (trim_gaps(line).length)
+    if (ur_trim_gaps(line).length)
       UR_TRY(read_line(&in, line));
   }
   for (unsigned side = 0; side < 2; side++)

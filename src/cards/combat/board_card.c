@@ -53,13 +53,16 @@ static bool ends_own_rules(ur_span line) {
 void ur_traits_of_card(ur_traits *traits, const ur_card *card) {
   ur_source source = {card->name, card->text, strlen(card->text)};
   bool is_own = true;
+  const char *where = "";
   traits->colours |= card->colours;
   for (ur_span text = ur_span_all(&source); text.length;) {
     ur_span line = without_reminder(ur_span_take_line(&text));
     is_own &= !ends_own_rules(line);
     if (is_own)
       read_rule(traits, line);
-    else if (line.length && !ur_span_is(line, "//"))
-      list_rule(traits, line);
+    else if (ur_span_is(line, "//"))
+      where = "on its other face: ";
+    else if (line.length)
+      ur_buf_printf(&traits->not_modelled, "%s%.*s\n", where, (int)line.length, ur_span_text(line));
   }
 }

@@ -175,10 +175,20 @@ bool ur_traits_are_all(ur_span text) {
   return status == UR_OK;
 }
 
+static bool is_near_ability(ur_span word) {
+  char typed[64];
+  snprintf(typed, sizeof typed, "%.*s", UR_QUOTED(word));
+  ur_suggestion near = {.typed = typed};
+  for (size_t i = 0; i < UR_COUNT_OF(known_words); i++)
+    if (known_words[i].kind == ABILITY || known_words[i].kind == MARK)
+      ur_suggest_offer(&near, known_words[i].text);
+  return near.best && ur_lower(typed[0]) == near.best[0];
+}
+
 bool ur_traits_are_among(ur_span text) {
   for (text = skip_gaps(text); text.length;) {
     const known_word *word = take_known(&text);
-    if (word && word->kind != FILLER)
+    if (word ? word->kind != FILLER : is_near_ability(ur_span_slice(text, 0, word_end(text, 0))))
       return true;
     if (!word)
       text = skip_gaps(ur_span_from(text, word_end(text, 0)));

@@ -22,7 +22,7 @@ ur_status ur_traits_read(ur_traits *traits, ur_span words, ur_diag *diag);
 // Whether `text` holds nothing but words that ur_traits_read knows.
 bool ur_traits_are_all(ur_span text);
 
-// Whether one of the words in `text` would change a combat.
+// Whether one of the words in `text` would change a combat, or is a slip away from one that would.
 bool ur_traits_are_among(ur_span text);
 
 // Adds the keywords that a card's front has itself, and lists the rest of its rules text.
