@@ -243,8 +243,8 @@ static const ur_option cards_options[] = {
 
 static const char *const cards_examples[] = {
   "cards Island",
-  "cards 't:creature (c:u or mv<=2) -kw:flying' --cards oracle-cards.jsonl.gz",
-  "cards 'o:\"draw a card\" pow>tou' --sort mv --limit 20",
+  "cards 't:creature (c:u or mv<=2) -kw:flying' --cards invented_cards.jsonl",
+  "cards 't:creature pow>=tou' --sort mv --limit 3",
   NULL,
 };
 
