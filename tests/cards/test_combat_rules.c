@@ -200,6 +200,15 @@ TEST(equal_creatures_count_as_one) {
   assert_int_equal(solve(board, 1).wins_in, 0);
 }
 
+TEST(a_plain_kill_needs_no_search) {
+  ur_board board = crowd(false);
+  board.counts[1] = 24; // The eight weakest attackers have powers 1, 1, 1, 1, 1, 1, 2 and 2.
+  board.life[1] = 10;
+  summary s = solve(board, 1);
+  assert_int_equal(s.wins_in, 1);
+  assert_int_equal(s.last.life[1], 0);
+}
+
 static bool refuse(void *context, const ur_work *work) {
   (void)context, (void)work;
   return false;
@@ -212,6 +221,7 @@ TEST(a_long_search_can_be_stopped) {
   ur_diag diag;
   assert_ok(ur_combat_solve(&answer, &question, &diag), &diag);
   assert_true(answer.turns_searched < 2 && answer.is_line_unfinished);
+  assert_int_equal(answer.line.count, 1);
   UR_LIST_FREE(&answer.line);
   question.seconds = 0;
   question.host = &(ur_host){.proceed = refuse};
@@ -246,6 +256,7 @@ int main(void) {
       cmocka_unit_test(a_race_is_won_by_one_life),
       cmocka_unit_test(damage_wears_off),
       cmocka_unit_test(equal_creatures_count_as_one),
+      cmocka_unit_test(a_plain_kill_needs_no_search),
       cmocka_unit_test(a_long_search_can_be_stopped),
       cmocka_unit_test(an_illegal_attack_is_refused),
   };

@@ -83,7 +83,7 @@ static size_t choose_sequel(ur_battle *battle, const ur_position *at, ur_troop a
   return chosen;
 }
 
-// The fights are known already, so this cannot fail.
+// Of the first of the attackers. It cannot fail for a fight that is known already.
 static const ur_fight *fight_of(ur_battle *battle, unsigned side, ur_troop attackers,
                                 ur_troop blockers) {
   unsigned model = ur_troop_first(battle->armies[side].kinds[ur_troop_first(attackers)]);
@@ -138,32 +138,38 @@ static bool assign_damage(ur_play *out, ur_battle *battle, ur_assault assault,
   return ur_outcome_kills(&sum, assault.life);
 }
 
-// No block survives, so the blocking side is shown making its best trades.
-static bool play_lethal(ur_play *out, ur_battle *battle, ur_assault assault) {
-  ur_assault endless = assault;
-  endless.life = INT_MAX;
+static bool play_greedily(ur_play *out, ur_battle *battle, ur_assault assault) {
   ur_defence defence;
-  if (!ur_best_defence(&defence, battle, endless, INT_MIN) || battle->is_stopped)
-    return false;
-  return assign_damage(out, battle, assault, &defence, MOST_DAMAGE) ||
-         assign_damage(out, battle, assault, &defence, MOST_EARLY_DAMAGE);
+  ur_greedy_block(&defence, battle->armies, assault);
+  size_t i = 0;
+  for (ur_troop left = assault.attackers; left; left &= left - 1)
+    if (!fight_of(battle, assault.side, left, defence.blockers[i++]))
+      return false;
+  if (!assign_damage(out, battle, assault, &defence, MOST_DAMAGE) &&
+      !assign_damage(out, battle, assault, &defence, MOST_EARLY_DAMAGE))
+    assign_damage(out, battle, assault, &defence, MOST_VALUE);
+  return true;
+}
+
+bool ur_choose_rough_play(ur_play *out, ur_battle *battle, const ur_position *at) {
+  ur_assault assault = ur_all_out(at);
+  assault.attackers = at->is_declared ? at->ready : 0;
+  return play_greedily(out, battle, assault);
 }
 
 bool ur_choose_last_play(ur_play *out, ur_battle *battle, const ur_position *at) {
   const ur_army *army = &battle->armies[at->side];
   ur_assault assault = ur_all_out(at);
-  ur_troop home = at->is_declared ? 0 : at->ready, lethal;
-  if (!at->is_declared && ur_find_lethal(&lethal, battle, assault))
-    home = ur_troop_minus(army, at->ready, lethal);
+  ur_troop home = at->is_declared ? 0 : at->ready;
+  if (at->is_declared ? ur_is_lethal(battle, assault)
+                      : ur_find_lethal(&assault.attackers, battle, assault))
+    return !battle->is_stopped && play_greedily(out, battle, assault); // No block is of any use.
   int best = INT_MIN;
   do {
     ur_defence defence;
     assault.attackers = ur_troop_minus(army, at->ready, home);
-    bool survives = ur_best_defence(&defence, battle, assault, best);
-    if (battle->is_stopped)
+    if (!ur_best_defence(&defence, battle, assault, best) || battle->is_stopped)
       break;
-    if (!survives)
-      return play_lethal(out, battle, assault);
     if (defence.value > best) {
       best = defence.value;
       assign_damage(out, battle, assault, &defence, MOST_VALUE);

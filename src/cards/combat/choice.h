@@ -20,4 +20,8 @@ bool ur_choose_play(ur_play *out, ur_battle *battle, const ur_position *at,
 // has none.
 bool ur_choose_last_play(ur_play *out, ur_battle *battle, const ur_position *at);
 
+// At once: the attack if it is declared, and otherwise none, against greedy blocks. False if the
+// search stopped.
+bool ur_choose_rough_play(ur_play *out, ur_battle *battle, const ur_position *at);
+
 #endif

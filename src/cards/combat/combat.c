@@ -120,6 +120,16 @@ static void trace_line(ur_combat_answer *out, ur_battle *battle, const ur_combat
   }
 }
 
+// Something to show if the first turn's search does not finish.
+static void sketch_line(ur_combat_answer *out, ur_battle *battle, const scene *opening,
+                        const ur_position *start, uint32_t ready) {
+  ur_play play;
+  out->is_line_unfinished = true;
+  if (ur_choose_rough_play(&play, battle, start) &&
+      !UR_LIST_PUSH(&out->line, clash_of(battle, opening, &play, ready)))
+    ur_battle_starve(battle);
+}
+
 // Gives the number of combats in the line, or 0 if the search stopped.
 static int settle(ur_combat_answer *out, ur_battle *battle, const ur_position *start,
                   unsigned turns) {
@@ -137,6 +147,7 @@ static int settle(ur_combat_answer *out, ur_battle *battle, const ur_position *s
 static void deepen(ur_combat_answer *out, ur_battle *battle, const ur_combat_question *question) {
   scene opening = opening_scene(question->board);
   ur_position start = position_of(battle, &opening, question);
+  sketch_line(out, battle, &opening, &start, ready_places(&opening, question));
   for (unsigned turns = 1; turns <= question->turns && !battle->is_stopped; turns++) {
     battle->work = (ur_work){"combat search", turns - 1, question->turns, 0};
     int combats = settle(out, battle, &start, turns);
@@ -199,7 +210,6 @@ ur_status ur_combat_solve(ur_combat_answer *out, const ur_combat_question *quest
                       .diag = diag,
                       .deadline = question->seconds > 0 ? ur_seconds() + question->seconds : 0};
   ur_armies_muster(battle.armies, question->board);
-  out->is_line_unfinished = true;
   deepen(out, &battle, question);
   out->positions = battle.positions;
   ur_battle_release(&battle);

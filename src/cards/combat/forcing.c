@@ -2,8 +2,6 @@
 // settles the same creatures at many lives.
 #include "cards/combat/forcing.h"
 
-#include <limits.h>
-
 typedef struct finding {
   int own_life, other_life; // The winner's first.
   bool can;
@@ -84,10 +82,8 @@ static bool find_attack(ur_troop *attack, ur_battle *battle, const ur_position *
 
 static bool can_kill_now(ur_battle *battle, const ur_position *at) {
   ur_troop attack;
-  if (!at->is_declared)
-    return ur_find_lethal(&attack, battle, ur_all_out(at));
-  ur_defence defence;
-  return !ur_best_defence(&defence, battle, ur_all_out(at), INT_MAX);
+  ur_assault assault = ur_all_out(at);
+  return at->is_declared ? ur_is_lethal(battle, assault) : ur_find_lethal(&attack, battle, assault);
 }
 
 static bool search(ur_troop *favourite, ur_battle *battle, const ur_position *at, unsigned winner,

@@ -93,6 +93,14 @@ bool ur_best_defence(ur_defence *out, ur_battle *battle, ur_assault assault, int
   return s.is_found;
 }
 
+bool ur_is_lethal(ur_battle *battle, ur_assault assault) {
+  ur_defence defence;
+  if (ur_greedy_block(&defence, battle->armies, assault) < assault.life)
+    return false;
+  return ur_sure_damage(battle->armies, assault) >= assault.life ||
+         !ur_best_defence(&defence, battle, assault, INT_MAX);
+}
+
 // An attacker can spoil an attack only by giving a blocker with lifelink something to hit.
 static ur_troop doubtful_attackers(const ur_battle *battle, ur_assault assault) {
   ur_troop healers = assault.guards & battle->armies[!assault.side].lifelinked, doubtful = 0;
@@ -106,11 +114,12 @@ static bool try_attacks(ur_troop *attack, ur_battle *battle, ur_assault assault)
   const ur_army *army = &battle->armies[assault.side];
   ur_troop doubtful = doubtful_attackers(battle, assault), chosen = doubtful;
   ur_troop sure = assault.attackers & ~doubtful;
+  ur_defence defence;
+  if (ur_greedy_block(&defence, battle->armies, assault) < assault.life)
+    return false;
   do {
-    ur_defence defence;
     *attack = assault.attackers = sure | chosen;
-    if (ur_troop_force(army, *attack) >= assault.life &&
-        !ur_best_defence(&defence, battle, assault, INT_MAX))
+    if (ur_is_lethal(battle, assault))
       return true;
   } while (ur_battle_step(battle) && ur_troop_next(army, doubtful, &chosen));
   return false;

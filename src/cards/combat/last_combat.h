@@ -3,21 +3,14 @@
 #define UR_CARDS_COMBAT_LAST_COMBAT_H
 
 #include "cards/combat/fight.h"
-
-typedef struct {
-  unsigned side;              // That attacks.
-  ur_troop attackers, guards; // The latter are untapped.
-  int life;                   // Of the blocking side.
-} ur_assault;
-
-typedef struct {
-  int value;
-  ur_troop blockers[UR_MOST_CREATURES]; // For each attacker, in order.
-} ur_defence;
+#include "cards/combat/greedy.h"
 
 // Finds the block of least value that survives the attack, or any whose value is at most `enough`.
 // False if none survives.
 bool ur_best_defence(ur_defence *out, ur_battle *battle, ur_assault assault, int enough);
+
+// Whether all the attackers together kill through every block.
+bool ur_is_lethal(ur_battle *battle, ur_assault assault);
 
 // Whether some part of the attackers kills through every block. That part goes in `attack`.
 bool ur_find_lethal(ur_troop *attack, ur_battle *battle, ur_assault assault);
