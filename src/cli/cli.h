@@ -66,6 +66,9 @@ typedef struct {
 
 cli_terminal cli_terminal_of_output(void);
 
+// Prints words from the start of a line, in lines that are short enough to read.
+void cli_print_paragraph(const char *text);
+
 enum { CLI_MOST_STRIP = 24 };
 
 typedef struct {

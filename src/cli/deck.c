@@ -81,14 +81,16 @@ static void print_hands(const ur_node *answer) {
 }
 
 static void print_notes(const ur_node *answer) {
-  if (ur_node_get(answer, "bottom") && (ur_node_get(answer, "want") || ur_node_get(answer, "hands")))
-    printf("\nTo the bottom go %s.\n", cli_text(answer, "bottom"));
+  if (ur_node_get(answer, "bottom") && (ur_node_get(answer, "want") || ur_node_get(answer, "hands"))) {
+    puts("\nAfter a mulligan, these go to the bottom:");
+    cli_print_paragraph(cli_text(answer, "bottom"));
+  }
   if (ur_node_get(answer, "casting") && ur_node_count(ur_node_get(answer, "unknown")))
     puts("Unknown cards have no colour, type or cost here, and count as no lands.");
   if (ur_node_get(answer, "cards") && !*cli_text(answer, "card_data"))
-    puts("\nWithout card data only names and basic lands are known. For colours, types, the curve\n"
-         "and casting, give --cards FILE once, with Scryfall's \"Oracle Cards\" bulk file,\n"
-         "MTGJSON's AtomicCards or a Forge card folder.");
+    puts("\nWithout card data only names and basic lands are known. For colours, types, the\n"
+         "curve and casting, give --cards FILE once, with Scryfall's \"Oracle Cards\" bulk\n"
+         "file, MTGJSON's AtomicCards or a Forge card folder.");
   if (ur_node_get(answer, "written"))
     printf("wrote %s\n", cli_text(answer, "written"));
 }

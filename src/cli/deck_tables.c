@@ -71,8 +71,9 @@ static void print_spells(const ur_node *answer) {
       {0}};
   printf("\nThe chance of casting each spell on curve, %s:\n", cli_deck_side(answer));
   print_list(ur_node_get(answer, "casting"), spells);
-  puts("\nOnce it is drawn: enough lands are too (lands), and of the right colours (payable).\n"
-       "It is drawn and payable: cast.");
+  puts("\nlands    if it is drawn by that turn, there are enough lands\n"
+       "payable  if it is drawn, the lands make the right colours too\n"
+       "cast     it is drawn and payable\n");
 }
 
 static void print_varied_spells(const ur_node *answer) {
@@ -96,7 +97,7 @@ void cli_print_deck_casting(const ur_node *answer) {
     print_varied_spells(answer);
   else
     print_spells(answer);
-  puts(cli_text(answer, "not_modelled"));
+  cli_print_paragraph(cli_text(answer, "not_modelled"));
 }
 
 void cli_print_deck_variants(const ur_node *answer) {

@@ -41,3 +41,20 @@ cli_strip cli_strip_of(double share, int room, bool has_blocks) {
     end = stpcpy(end, has_blocks ? eighths[left < steps ? left : steps] : "#");
   return strip;
 }
+
+void cli_print_paragraph(const char *text) {
+  enum { LONGEST_LINE = 80 };
+  int room = cli_terminal_of_output().columns, column = 0;
+  room = room < LONGEST_LINE ? room : LONGEST_LINE;
+  while (*text) {
+    int length = (int)strcspn(text, " ");
+    if (column) {
+      bool fits = column + 1 + length <= room;
+      putchar(fits ? ' ' : '\n');
+      column = fits ? column + 1 : 0;
+    }
+    column += printf("%.*s", length, text);
+    text += length + (text[length] == ' ');
+  }
+  putchar('\n');
+}

@@ -98,7 +98,7 @@ class Overview(DeckTest):
         self.assertEqual(spell["cast"]["probability"], str(whisper_on_curve()))
         payable = whisper_on_curve() / chance([3], 8, bool)
         self.assertEqual(spell["payable"]["probability"], str(payable))
-        self.assertIn(answer["not_modelled"], self.text())
+        self.assertIn(answer["not_modelled"], " ".join(self.text().split()))
         self.assertIn(f"{float(payable):.2%}", self.text())
 
     def test_an_unknown_card_is_named_and_stays_in_the_deck(self):
@@ -137,7 +137,7 @@ class Wants(DeckTest):
         answer, hit = self.deck(*words), chance([5], 7, bool)
         self.assertEqual(column(answer["mulligans"]), [str(hit), str(1 - hit)])
         self.assertEqual(answer["probability"], str(1 - (1 - hit) ** 2))
-        self.assertIn(answer["bottom"], self.text(*words))
+        self.assertIn(answer["bottom"], " ".join(self.text(*words).split()))
         sizes = self.deck("--keep", island)["mulligans"]
         self.assertEqual(column(sizes), list(map(str, [hit, (1 - hit) * hit, (1 - hit) ** 2])))
 
