@@ -16,8 +16,8 @@ static ur_status save_copy(ur_query *query, const ur_game_file *file) {
   if (file->is_cut)
     return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
                    "%s is too large to copy: the limit is %d MiB", file->path, UR_TEXT_LIMIT >> 20);
-  return ur_file_save_like(ur_text_of(query, "o"), ur_real_path(query, file->path), file->bytes.text,
-                           file->bytes.length, &query->diag);
+  return ur_file_save_like(ur_text_of(query, "o"), ur_real_path(query, file->path),
+                           file->bytes.text, file->bytes.length, &query->diag);
 }
 
 static ur_status save_ips(ur_query *query, const ur_game_file *file, const ur_changes *changes) {

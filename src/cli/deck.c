@@ -81,7 +81,8 @@ static void print_hands(const ur_node *answer) {
 }
 
 static void print_notes(const ur_node *answer) {
-  if (ur_node_get(answer, "bottom") && (ur_node_get(answer, "want") || ur_node_get(answer, "hands"))) {
+  if (ur_node_get(answer, "bottom") &&
+      (ur_node_get(answer, "want") || ur_node_get(answer, "hands"))) {
     puts("\nAfter a mulligan, these go to the bottom:");
     cli_print_paragraph(cli_text(answer, "bottom"));
   }

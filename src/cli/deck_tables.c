@@ -42,12 +42,14 @@ void cli_print_deck_overview(const ur_node *answer) {
                                        {.heading = "spells", .key = "spells"},
                                        {.heading = "lands", .key = "lands"},
                                        {0}};
-  static const cli_column types[] = {
-      {.heading = "type", .key = "type", .kind = CLI_LEFT}, {.heading = "cards", .key = "cards"}, {0}};
-  static const cli_column curve[] = {{.heading = "mana value", .key = "mana_value"},
-                                     {.heading = "spells", .key = "cards"},
-                                     {.heading = "", .key = "cards", .kind = CLI_BAR, .is_spare = true},
+  static const cli_column types[] = {{.heading = "type", .key = "type", .kind = CLI_LEFT},
+                                     {.heading = "cards", .key = "cards"},
                                      {0}};
+  static const cli_column curve[] = {
+      {.heading = "mana value", .key = "mana_value"},
+      {.heading = "spells", .key = "cards"},
+      {.heading = "", .key = "cards", .kind = CLI_BAR, .is_spare = true},
+      {0}};
   static const cli_column cards[] = {
       {.heading = "", .key = "count"}, {.heading = "card", .key = "name", .kind = CLI_LEFT}, {0}};
   if (!ur_node_get(answer, "cards"))
@@ -84,15 +86,20 @@ static void print_varied_spells(const ur_node *answer) {
   printf("\nThe chance of %s, %s, for each count of %s:\n",
          is_land ? "paying for a drawn spell on curve" : "drawing and casting a spell on curve",
          cli_deck_side(answer), cli_text(answer, "varied"));
-  cli_column each = {.list = "by_variant", .within = is_land ? "payable" : "cast", .key = "percent"};
+  cli_column each = {
+      .list = "by_variant", .within = is_land ? "payable" : "cast", .key = "percent"};
   print_blocks(ur_node_get(answer, "casting"), spells, each, ur_node_get(answer, "variants"), "",
                "count");
   putchar('\n');
 }
 
 void cli_print_deck_casting(const ur_node *answer) {
-  if (!ur_node_count(ur_node_get(answer, "casting")))
+  if (!ur_node_get(answer, "casting"))
     return;
+  if (!ur_node_count(ur_node_get(answer, "casting"))) {
+    puts("\nThe deck has no known spells to cast.");
+    return;
+  }
   if (ur_node_get(answer, "variants"))
     print_varied_spells(answer);
   else

@@ -93,7 +93,8 @@ static void put_right(layout *page, const char *text, int width) {
 }
 
 static void put_bar(layout *page, double share, int width) {
-  cli_strip bar = cli_strip_of(page->greatest > 0 ? share / page->greatest : 0, width, page->has_blocks);
+  cli_strip bar =
+      cli_strip_of(page->greatest > 0 ? share / page->greatest : 0, width, page->has_blocks);
   put(page, bar.text);
   page->owed += width - bar.width;
 }

@@ -1,6 +1,7 @@
 """`unroll deck`, on invented cards. Expected chances are hypergeometric sums made here."""
 
 import itertools
+import json
 import math
 import os
 import shutil
@@ -91,6 +92,14 @@ class Overview(DeckTest):
         types = [tuple(row.values()) for row in answer["types"]]
         self.assertEqual(types, [("Creature", 20), ("Instant", 3), ("Land", 17)])
         self.assertEqual(column(answer["curve"], "cards"), [0, 8, 3, 7, 0, 5])
+
+    def test_a_land_that_searches_counts_for_the_colours_it_finds(self):
+        text = "Sacrifice it: Search your library for an Island card."
+        card = {"name": "Tide Map", "type_line": "Land", "cmc": 0, "oracle_text": text}
+        self.write("map.jsonl", json.dumps(card))
+        self.write(DECK, "4 Tide Map\n5 Island\n6 Forest\n")
+        self.assertEqual(column(self.deck("--cards", "map.jsonl")["colours"], "lands"), [9, 6])
+        self.assertIn("no known spells", self.text())
 
     def test_casting_on_curve(self):
         answer = self.deck(*DATA)

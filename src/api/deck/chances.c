@@ -65,7 +65,7 @@ static ur_status add_spell(ur_node *list, const ur_deck_report *report, size_t e
   ur_add_string(node, "cost", spell->card->mana_cost);
   ur_status status = add_spell_chances(node, report, report->question.deck, entry);
   if (status == UR_NO)
-    ur_add_string(node, "note", "no cost that lands can pay");
+    ur_add_string(node, "note", "no cost to pay");
   if (status != UR_OK || !count)
     return status == UR_NO ? UR_OK : status;
   ur_node *by_variant = ur_add_node(node, "by_variant", UR_NODE_LIST);

@@ -115,7 +115,8 @@ static ur_status answer(deck_work *work) {
   UR_TRY(check_options(query));
   UR_TRY(read_turns(&report->question, query));
   const ur_source *source = NULL;
-  UR_TRY(ur_text_read(&source, &query->work, &query->host, ur_text_of(query, "file"), &query->diag));
+  UR_TRY(
+      ur_text_read(&source, &query->work, &query->host, ur_text_of(query, "file"), &query->diag));
   UR_TRY(ur_card_data_open(&report->index, query));
   UR_TRY(ur_deck_check_file(report));
   UR_TRY(ur_deck_read(&work->deck, source, report->index, &query->host, &query->diag));

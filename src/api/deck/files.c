@@ -30,15 +30,14 @@ bool ur_deck_file_is_chart(const ur_query *query) {
 
 static ur_status check_chart(const ur_deck_report *report) {
   ur_query *query = report->query;
-  static const char *const uncharted[] = {"format", "hand", "vary", "keep"};
-  for (size_t i = 0; i < UR_COUNT_OF(uncharted); i++) {
-    bool serves_want = i >= 2;
-    if (ur_has(query, uncharted[i]) && !(serves_want && ur_has(query, "want")))
-      return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE, "--%s %s a chart", uncharted[i],
-                     serves_want ? "needs --want for" : "does not go with");
-  }
+  if (ur_has(query, "format") || ur_has(query, "hand"))
+    return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE, "--%s does not go with a chart",
+                   ur_has(query, "hand") ? "hand" : "format");
   if (ur_has(query, "want"))
     return UR_OK;
+  if (ur_has(query, "vary") || ur_has(query, "keep"))
+    return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE, "--%s needs --want for a chart",
+                   ur_has(query, "vary") ? "vary" : "keep");
   return ur_card_data_require(query, report->index, "a chart of the mana curve");
 }
 
@@ -69,7 +68,8 @@ static double height_of(const ur_node *row) {
   const ur_node *turns = ur_node_get(row, "by_turn");
   if (turns)
     row = ur_node_at(turns, ur_node_count(turns) - 1);
-  const char *text = ur_node_text(ur_node_get(row, ur_node_get(row, "cards") ? "cards" : "probability"));
+  const char *text =
+      ur_node_text(ur_node_get(row, ur_node_get(row, "cards") ? "cards" : "probability"));
   mpq_t height;
   mpq_init(height);
   mpq_set_str(height, text, 10);
@@ -105,7 +105,11 @@ static ur_status render_rows(ur_buf *out, ur_query *query, ur_bar_chart chart, c
 static void write_subtitle(ur_buf *out, const ur_deck_report *report) {
   const ur_draw_question *question = &report->question;
   const ur_deck *deck = question->deck;
-  ur_buf_printf(out, "%s, %u cards", deck->title ? deck->title : ur_text_of(report->query, "file"),
+  const char *path = ur_text_of(report->query, "file"), *slash = strrchr(path, '/');
+  ur_buf_printf(out, "%s, %u cards",
+                deck->title ? deck->title
+                : slash     ? slash + 1
+                            : path,
                 ur_deck_size(deck, UR_ZONE_MAIN));
   uint32_t unknown = 0;
   for (size_t i = 0; i < deck->entries.count; i++)
@@ -147,10 +151,9 @@ ur_status ur_deck_write_file(const ur_deck_report *report) {
   ur_query *query = report->query;
   const char *path = ur_text_of(query, "o");
   ur_buf bytes = {0};
-  ur_status status =
-      ur_deck_file_is_chart(query)
-          ? render_chart(&bytes, report)
-          : ur_deck_write(&bytes, report->question.deck, deck_format(query), &query->diag);
+  ur_status status = ur_deck_file_is_chart(query) ? render_chart(&bytes, report)
+                                                  : ur_deck_write(&bytes, report->question.deck,
+                                                                  deck_format(query), &query->diag);
   if (status == UR_OK)
     status = bytes.failed ? ur_fail_memory(&query->diag)
                           : ur_file_save(path, bytes.text, bytes.length, &query->diag);

@@ -25,7 +25,8 @@ ur_status ur_deck_add_hands(const ur_deck_report *report) {
   uint64_t state = 1, count = 1;
   UR_TRY(ur_option_count(&state, query, "seed", 0, UINT64_MAX));
   UR_TRY(ur_option_count(&count, query, "n", 1, MOST_HANDS));
-  ur_add_string(query->answer, "seed", ur_integer_format((ur_integer){.magnitude = state}, 10).text);
+  ur_add_string(query->answer, "seed",
+                ur_integer_format((ur_integer){.magnitude = state}, 10).text);
   ur_add_count(query->answer, "turn", report->question.last_turn);
   ur_node *list = ur_add_node(query->answer, "hands", UR_NODE_LIST);
   for (uint64_t i = 0; i < count; i++) {

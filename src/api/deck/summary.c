@@ -1,5 +1,6 @@
 // What a deck is made of.
 #include "api/deck/report.h"
+#include "cards/deck/cost.h"
 
 // Dearer cards, which only joke sets have, share the last row.
 enum { MOST_MANA = 20 };
@@ -55,15 +56,21 @@ static bool is_spell_of(const ur_card *card, unsigned colour) {
   return !card->is_land && (colour == UR_COLOURLESS ? !card->colours : card->colours & colour);
 }
 
-static bool is_land_of(const ur_card *card, unsigned colour) {
-  return (card->is_land || card->has_land_back) && (card->makes & colour);
+static uint32_t count_sources(const ur_deck *deck, unsigned colour) {
+  uint32_t count = 0;
+  for (size_t i = 0; i < deck->entries.count; i++) {
+    const ur_deck_entry *entry = &deck->entries.items[i];
+    if (entry->zone == UR_ZONE_MAIN && (ur_land_mana(deck, entry->card) & colour))
+      count += entry->count;
+  }
+  return count;
 }
 
 static void add_colours(ur_node *list, const ur_deck *deck, bool has_data) {
   static const char *const names[] = {"white", "blue", "black", "red", "green", "colourless"};
   for (unsigned i = 0; i < UR_COUNT_OF(names); i++) {
-    uint32_t spells = count_known(deck, is_spell_of, 1u << i);
-    uint32_t lands = count_known(deck, is_land_of, 1u << i);
+    uint32_t spells = count_known(deck, is_spell_of, 1U << i);
+    uint32_t lands = count_sources(deck, 1U << i);
     if (!spells && !lands)
       continue;
     ur_node *node = ur_add_node(list, NULL, UR_NODE_OBJECT);
