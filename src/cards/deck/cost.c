@@ -64,7 +64,7 @@ static bool can_find(const char *search, const ur_card *land) {
   for (size_t i = 0; i < UR_COUNT_OF(land_types); i++)
     if (strstr(search, land_types[i]) && strstr(land->type_line, land_types[i]))
       return true;
-  return strstr(search, "land card") != NULL;
+  return strstr(search, " land card") != NULL; // Not "Island card".
 }
 
 unsigned ur_land_mana(const ur_deck *deck, const ur_card *card) {
