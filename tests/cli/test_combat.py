@@ -15,7 +15,9 @@ CARDS = [
     card("Dusk Heron", "3/2", "Flying, vigilance (It stays untapped, and alert.)", "U"),
     card("Wing Tutor", "2/2", "Other birds have flying, reach, and menace.\n{1}: Gain trample."),
     card("Orla, Reach of Dawn", "2/1", "Haste, ward {2}\nProtection from black and from red", "W"),
-    card("Prism Ox", "4/4", "Protection from white, from blue, and from green\nProtection from Oxen"),
+    card(
+        "Prism Ox", "4/4", "Protection from white, from blue, and from green\nProtection from Oxen"
+    ),
     card("Keen Pupil", "1/1", "Level up {2}\nLEVEL 2+\n3/3\nFirst strike"),
     card("Heap Eater", "*/1+*", "Trample\nIts size is that of the heap."),
     card("Small Spark", "/", "It stings.", "R", "Instant"),
@@ -24,7 +26,10 @@ CARDS = [
         "layout": "transform",
         "cmc": 1,
         "type_line": "Creature — Insect // Creature — Insect",
-        "card_faces": [card("Dull Grub", "1/1", "Reach", "G"), card("Bright Moth", "3/3", "Flying")],
+        "card_faces": [
+            card("Dull Grub", "1/1", "Reach", "G"),
+            card("Bright Moth", "3/3", "Flying"),
+        ],
     },
 ]
 
@@ -54,7 +59,11 @@ class CombatTest(CliTest):
             ("- flying 3/1 (tapped)", 1, "3/1 flying"),
             ("defender 0/4", 1, "0/4 defender"),
             ("1/1 green pro-red", 1, "1/1 green, protection from red"),
-            ("1/1 protection from red and blue", 1, "1/1 protection from blue, protection from red"),
+            (
+                "1/1 protection from red and blue",
+                1,
+                "1/1 protection from blue, protection from red",
+            ),
             ('2/2 reach "Old #1"', 1, "2/2 reach"),
         ]:
             with self.subTest(line):
@@ -102,7 +111,11 @@ class CombatTest(CliTest):
             ("Dusk Heron 5/4 lifelink", "5/4 blue, flying, vigilance, lifelink", 0),
             ("Wing Tutor", "2/2", 2),
             ("Orla, Reach of Dawn", "2/1 white, protection from black, protection from red", 1),
-            ("Prism Ox", "4/4 protection from white, protection from blue, protection from green", 1),
+            (
+                "Prism Ox",
+                "4/4 protection from white, protection from blue, protection from green",
+                1,
+            ),
             ("Keen Pupil", "1/1", 4),
             ("Heap Eater 2/3", "2/3 trample", 1),
             ("Dull Grub", "1/1 green, reach", 1),
