@@ -89,7 +89,7 @@ static void join(sieve *s, ur_troop blockers, const ur_fight *fight, const ur_re
           ur_outcome_sum(s->battle, s->side, &fight->endings[i].whole, &rest->sequels[j].outcome);
       add_sequel(s, new.start, (ur_sequel){sum, i, j});
     }
-  if (s->battle->is_stopped)
+  if (s->battle->is_stopped || s->sequels.count == new.start)
     return;
   new.reply.count = s->sequels.count - new.start;
   new.hull = hull_of(s->sequels.items + new.start, new.reply.count);
