@@ -198,6 +198,20 @@ static ur_status fail_binary(input in, const char *name, ur_diag *diag) {
   return UR_ERR_INPUT;
 }
 
+// After an escape character, passes over the rest of a terminal's colour code, if that is what it
+// is.
+static bool skip_colour_code(input *in, encoding from) {
+  input rest = *in;
+  if (!left(&rest) || next_character(&rest, from) != '[')
+    return false;
+  uint32_t code = ';';
+  while (left(&rest) && (code == ';' || (code >= '0' && code <= '9')))
+    code = next_character(&rest, from);
+  if (code == 'm')
+    *in = rest;
+  return code == 'm';
+}
+
 static ur_status transcode(ur_buf *out, input whole, const char *name, ur_diag *diag) {
   encoding from = detect(whole);
   uint32_t previous = 0;
@@ -206,6 +220,8 @@ static ur_status transcode(ur_buf *out, input whole, const char *name, ur_diag *
     uint32_t code = next_character(&in, from);
     if (code == 0x1a && !left(&in)) // DOS's end-of-file mark.
       break;
+    if (code == 0x1b && skip_colour_code(&in, from))
+      continue;
     if (is_control(code) && code != 0x1b)
       return fail_binary(whole, name, diag);
     if (code >= NO_CHARACTER || is_surrogate(code))

@@ -160,7 +160,3 @@ class Streams(CliTest):
             rest = process.communicate(timeout=TIMEOUT)[0]
         self.assertEqual(process.returncode, 130)
         self.assertEqual(json.loads(start + rest)["error"]["kind"], "cancelled")
-
-
-if __name__ == "__main__":
-    unittest.main()

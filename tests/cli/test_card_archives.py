@@ -42,7 +42,3 @@ class Archives(unittest.TestCase):
     def test_a_damaged_member_is_refused(self):
         result = self.search(zipped(zipfile.ZIP_STORED).replace(b"Bird", b"Bard"))
         self.assertIn("cannot unzip", result.stderr)
-
-
-if __name__ == "__main__":
-    unittest.main()

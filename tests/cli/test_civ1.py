@@ -1,7 +1,6 @@
 """The library's civ1, against its formulas written again with masks and shifts."""
 
 import random
-import unittest
 from fractions import Fraction
 
 from harness import CliTest
@@ -127,7 +126,3 @@ class Civ1(CliTest):
         twice = win_chance(6, 8) * (1 - win_chance(8, 6))
         self.assertEqual(self.wins("battle(3, 1)", "attacker=BARBARIAN,place=CAPITAL"), twice)
         self.assertEqual(self.wins("battle(3, 1)", "attacker=BARBARIAN,place=ONLY_CITY"), 0)
-
-
-if __name__ == "__main__":
-    unittest.main()

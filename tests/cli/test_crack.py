@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import unittest
 
 from harness import BINARY, ROOT, TIMEOUT, CliTest, java_bits, java_state
 
@@ -84,7 +83,3 @@ class Crack(CliTest):
         self.refused(*saw, "--predict", "step()", saying="one number")
         self.refused(*saw, "--column", "a", saying="only with --of")
         self.refused(*saw, "--threads", 0, saying="--threads")
-
-
-if __name__ == "__main__":
-    unittest.main()

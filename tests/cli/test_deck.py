@@ -236,6 +236,10 @@ class Files(DeckTest):
                 self.refused("deck", DECK, *words, saying=saying)
                 self.assertEqual(list(self.folder.glob("out*")), [])
 
+    def test_a_terminal_s_colour_codes_are_no_part_of_a_line(self):
+        self.write("pasted.txt", "About\n\033[1;31mName Tide\033[0m\n\nDeck\n40 Island\n")
+        self.assertEqual(self.answer("deck", "pasted.txt")["main"], 40)
+
     def test_no_input_is_overwritten(self):
         os.symlink(DECK, self.folder / "link.txt")
         self.deck(*DATA)

@@ -1,7 +1,5 @@
 """`unroll find`, against brute force."""
 
-import unittest
-
 from harness import CliTest
 from toy import MODEL, Toy, seed_giving
 
@@ -114,7 +112,3 @@ class FindTest(CliTest):
         ]:
             with self.subTest(words):
                 self.refused("find", self.model, *words, saying=saying)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,7 +1,6 @@
 """The library's dice, galactic_empire and gandhi, against answers found without unroll."""
 
 import math
-import unittest
 from collections import Counter
 from fractions import Fraction
 from itertools import product
@@ -167,7 +166,3 @@ class Gandhi(ModelTest):
 
     def test_check_finds_only_the_unsigned_version(self):
         self.assertEqual(self.findings("gandhi"), [("wraparound", "adopt_democracy")])
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,7 +1,5 @@
 """`jump`."""
 
-import unittest
-
 from harness import JAVA_MULTIPLIER, CliTest, java_state
 
 
@@ -124,7 +122,3 @@ class Cycles(CliTest):
         target = next(twice(s) for s in range(1400, 1448) if twice(s) <= 1100000)
         answer = self.answer("jump", model, "--state", target, "--by=-2")
         self.assertEqual(answer["states"], [{"s": s} for s in range(1100001) if twice(s) == target])
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -6,7 +6,6 @@ import pty
 import select
 import termios
 import time
-import unittest
 from collections import Counter
 
 import toy
@@ -218,7 +217,3 @@ class Terminal(LiveTest):
         self.press("list\r", "1:  12345\r", "2> ")
         self.press("quit\r", "not saved")
         self.assertEqual(self.process.wait(TIMEOUT), 130)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -10,7 +10,6 @@ import select
 import signal
 import subprocess
 import time
-import unittest
 
 from harness import TIMEOUT, CliTest
 from toy import MODEL, seed_giving
@@ -159,7 +158,3 @@ class LongSearchTest(CliTest):
         solved = ["crack", "java", "--saw", "12 x nextFloat() > 0.9f"]
         self.refused(*solved, *words[-2:], saying="journal")
         self.assertEqual((self.folder / "toy.roll").read_text(), MODEL)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,7 +1,6 @@
 """`find` and `crack` on generators as users paste them, against Python."""
 
 import random
-import unittest
 
 from harness import CliTest
 
@@ -127,7 +126,3 @@ class ManyWays(CliTest):
         seen = first(24, below_five(70796))
         text = " ".join(map(str, seen))
         self.check_states(below_five, seen, "crack", "--of", "below(5)", "--saw", text)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,7 +1,6 @@
 """`run`, with the start points and params that other commands share."""
 
 import json
-import unittest
 
 from harness import CliTest, java_bits, java_state
 
@@ -177,7 +176,3 @@ class Against(CliTest):
         self.refused("run", "java", "1", "--of", "1", saying="only with --against")
         self.refused("run", "java", "--against", "x", "-n", 2, saying="together")
         self.refused("run", "java", saying="needs an expression")
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -2,7 +2,6 @@
 
 import itertools
 import random
-import unittest
 from datetime import UTC, datetime, timedelta
 
 from harness import CliTest
@@ -172,7 +171,3 @@ class SpaceTest(CliTest):
         model = self.write("m.roll", "state u8 a; state u8 b;")
         self.refused("find", model, "a == b", "--seeds", "all", saying="no seed() for --seeds")
         self.refused("find", model, "a == b", "--within", "0..5", saying="what one step is")
-
-
-if __name__ == "__main__":
-    unittest.main()

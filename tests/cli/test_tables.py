@@ -1,7 +1,5 @@
 """Arrays from CSV files: `table("FILE")` in a model, and `--set NAME=@FILE`."""
 
-import unittest
-
 from harness import CliTest
 
 AXES = "y\\x,-1,0,1\n5,1,0,3\n6,-4,5,6\n"
@@ -135,7 +133,3 @@ class InAParam(TableTest):
         self.refused("run", *self.words("1,2,3\n"), saying="1 high and 3 wide")
         self.refused("run", *self.words("1,2,3\n4,5,10\n"), saying="10 is outside -4..9")
         self.refused("run", *self.words("1\n", "n=@t.csv"), saying="fills an array")
-
-
-if __name__ == "__main__":
-    unittest.main()
