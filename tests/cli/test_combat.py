@@ -153,6 +153,11 @@ class CombatTest(CliTest):
         lost = self.solve("attacker life 4\n1/1\ndefender\n4/4 flying\n", "--turns", 2)
         self.assertEqual(lost["loses_in"], 1)
 
+    def test_a_double_striker_may_wound_one_blocker_and_spare_another(self):
+        """It kills the 0/2 over both steps, and then tramples over the 2/1."""
+        text = "attacker\n1/9 trample, double strike\ndefender life 1\n0/2\n2/1\n"
+        self.assertEqual(self.solve(text, "--turns", 2)["wins_in"], 2)
+
     def test_blocks(self):
         text = "attacker\nOgre 4/4 attacking\nImp 1/1 attacking\nBat 3/1 flying\n"
         text += "defender life 4\nPage 1/1\n"
