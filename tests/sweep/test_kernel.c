@@ -176,6 +176,29 @@ TEST(every_operation_on_every_type) {
       check_operations(types[t], kind, widths[(t + kind + seed) % width_count], &random);
 }
 
+TEST(a_product_of_which_48_bits_are_read) {
+  test_random random = {4};
+  for (size_t w = 0; w < UR_COUNT_OF(widths); w++) {
+    ur_graph g;
+    assert_int_equal(ur_graph_init(&g, NULL), UR_OK);
+    uint64_t factor = random_u64(&random), got[MOST_LANES];
+    ur_term x = ur_term_input(&g, u64, ur_full_range(u64));
+    ur_term value =
+        ur_term_with(&g, UR_OP_AND, ur_term_with(&g, UR_OP_MUL, x, factor), ur_mask(48));
+    ur_kernel *kernel =
+        build(&(ur_kernel_spec){&g, &(ur_kernel_input){x, x, 0}, 1, .value = value}, widths[w]);
+    ur_value values[MOST_LANES];
+    for (size_t lane = 0; lane < MOST_LANES; lane++)
+      values[lane] = random_u64(&random);
+    assert_int_equal(ur_kernel_values(got, kernel, (ur_kernel_call){values, 1}, no_miss, NULL),
+                     UR_OK);
+    for (size_t lane = 0; lane < ur_kernel_lanes(kernel); lane++)
+      assert_int_equal(got[lane], values[lane] * factor & ur_mask(48));
+    ur_kernel_free(kernel);
+    ur_graph_release(&g);
+  }
+}
+
 // A counter that each lane starts 1,000 after the last.
 enum { ROUNDS = 300, SPACING = 1000 };
 
@@ -304,6 +327,7 @@ TEST(a_lane_that_never_leaves_a_loop_is_reported) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_operation_on_every_type),
+      cmocka_unit_test(a_product_of_which_48_bits_are_read),
       cmocka_unit_test(long_chains_become_loops_again),
       cmocka_unit_test(lanes_that_pass_a_weak_test_are_packed),
       cmocka_unit_test(a_lane_that_never_leaves_a_loop_is_reported),

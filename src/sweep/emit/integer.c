@@ -52,6 +52,15 @@ ur_parts ur_parts_multiply(ur_code *code, ur_parts a, bool a_is_wide, ur_parts b
   return b_is_wide ? add_cross_product(code, sum, b, a) : sum;
 }
 
+// By a constant, as in a 48-bit generator: both cross products then take one instruction.
+static ur_parts multiply_48(ur_code *code, const ur_operation *o) {
+  uint64_t factor = (uint64_t)ur_operand_value(&o->b);
+  ur_parts words = lane_constant(code, o->a.type, (factor & 0xffff00000000) | factor << 48);
+  ur_parts low = ur_parts_multiply(code, o->a.parts, false, o->b.parts, false);
+  return ur_parts_each(code, UR_DO_ADD64, low,
+                       ur_parts_each(code, UR_DO_CROSS48, o->a.parts, words));
+}
+
 static ur_parts multiply(ur_code *code, const ur_operation *o) {
   ur_scalar type = o->a.type;
   ur_value factor = ur_operand_value(&o->b);
@@ -65,6 +74,9 @@ static ur_parts multiply(ur_code *code, const ur_operation *o) {
   if ((a_is_wide || b_is_wide) && fits(&o->a, UR_INT_TYPE(32)) && fits(&o->b, UR_INT_TYPE(32)))
     return ur_parts_each(code, UR_DO_MUL_LOW_SIGNED, low_halves(code, o->a.parts),
                          low_halves(code, o->b.parts));
+  if (a_is_wide && b_is_wide && o->wants_48_bits && ur_operand_is_constant(&o->b) &&
+      code->lanes == 8)
+    return multiply_48(code, o);
   return ur_parts_multiply(code, o->a.parts, a_is_wide, o->b.parts, b_is_wide);
 }
 

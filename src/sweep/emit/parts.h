@@ -23,6 +23,7 @@ typedef struct {
   ur_op op;
   ur_scalar result;
   ur_operand a, b;
+  bool wants_48_bits; // Only the result's low 48 are read, and its range is all of its type.
 } ur_operation;
 
 static inline bool ur_operand_is_constant(const ur_operand *x) {

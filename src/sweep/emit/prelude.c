@@ -112,14 +112,19 @@ static unsigned zipped(unsigned i, unsigned n) { return i / 2 + i % 2 * (n / 2);
 static unsigned first_pairs(unsigned i, unsigned n) { return i / 4 * 2 + i % 2 + i / 2 % 2 * n; }
 static unsigned last_pairs(unsigned i, unsigned n) { return first_pairs(i, n) + n / 2; }
 
+// Of bytes, four to a word, within each 16.
+static unsigned words_0_and_2(unsigned i, unsigned n) {
+  return 0x05040100 + i % n / 2 % 2 * 0x08080808;
+}
+
 static void print_lists(ur_buf *out, unsigned lanes) {
   static const struct {
     const char *name;
     unsigned (*source)(unsigned i, unsigned n);
-  } shuffles[] = {{"IN_ORDER", in_order},       {"ALTERNATE", alternate},
-                  {"EVENS_TWICE", evens_twice}, {"ODDS_TWICE", odds_twice},
-                  {"EVENS_FIRST", evens_first}, {"ZIPPED", zipped},
-                  {"FIRST_PAIRS", first_pairs}, {"LAST_PAIRS", last_pairs}};
+  } shuffles[] = {
+      {"IN_ORDER", in_order},       {"ALTERNATE", alternate},     {"EVENS_TWICE", evens_twice},
+      {"ODDS_TWICE", odds_twice},   {"EVENS_FIRST", evens_first}, {"ZIPPED", zipped},
+      {"FIRST_PAIRS", first_pairs}, {"LAST_PAIRS", last_pairs},   {"WORDS_0_AND_2", words_0_and_2}};
   for (size_t s = 0; s < UR_COUNT_OF(shuffles); s++) {
     ur_buf_printf(out, "#define %s ", shuffles[s].name);
     for (unsigned i = 0; i < lanes; i++)

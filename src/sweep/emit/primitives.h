@@ -26,6 +26,9 @@
   X(MUL_LOW_SIGNED, 1, 4, "((L)((Q)a<<32)>>32)*((L)((Q)b<<32)>>32)", "X2(\"vpmuldq\",a,b)",        \
                           "WIDE_PRODUCT(\"smull\",a,b)")                                           \
   X(EXTEND_SIGN, 1, 4, "(L)((Q)a<<32)>>32", "X2(\"vpmuldq\",a,(U){0}+1)", "")                      \
+  /* In bits 32 to 47 of a 64-bit lane, a0 * b2 + a2 * b3, by 16-bit words; b0 and b1 are 0. */    \
+  X(CROSS48, 2, 5, "(((Q)a&0xffff)*((Q)b>>32&0xffff)+((Q)a>>32&0xffff)*((Q)b>>48))<<32",           \
+                   "X2(\"vpmaddwd\",X2(\"vpshufb\",a,((U){WORDS_0_AND_2})),b)", "")                \
   X(SHL32,   1, 1, "a<<k", "", "")                                                                 \
   X(SHL64,   1, 1, "(Q)a<<k", "", "")                                                              \
   X(SHR32,   1, 1, "a>>k", "", "")                                                                 \

@@ -10,6 +10,7 @@ typedef struct {
   ur_code *code;
   const ur_graph *graph;
   bool *needed;
+  ur_u128 *read;   // By term: the bits that matter.
   ur_parts *parts; // By term. For a TABLE of constants, at[0] is 1 + its place in the pool.
   ur_reg *loops;   // By number, once made.
   UR_LIST(ur_reg) list;
@@ -169,7 +170,9 @@ static ur_parts select_term(selector *s, ur_term term) {
   switch (node->kind) {
   case UR_TERM_OP:
     return select_operation(
-        s, &(ur_operation){node->op, node->type, operand_of(s, node->a), operand_of(s, node->b)});
+        s, &(ur_operation){node->op, node->type, operand_of(s, node->a), operand_of(s, node->b),
+                           s->read[term] >> 48 == 0 &&
+                               node->range.high - node->range.low == UINT64_MAX});
   case UR_TERM_CHOICE:
     return ur_parts_select(s->code, s->parts[node->a].at[0], s->parts[node->b], s->parts[node->c]);
   case UR_TERM_TABLE: return place_table(s, term);
@@ -226,11 +229,25 @@ static void record_pair(ur_code *code, ur_reg even, ur_reg odd) {
   first->odd = second->odd = odd;
 }
 
+// `needed` holds just the roots. A conversion to a small type trusts its operand's range in place
+// of cutting it, so it reads a whole lane.
+static void find_read_bits(const selector *s) {
+  for (ur_term term = 1; term < s->graph->nodes.count; term++) {
+    const ur_node *node = ur_node_of(s->graph, term);
+    s->read[term] = s->needed[term] ? ur_mask(node->type.bits) : 0;
+    if (ur_is_op(s->graph, term, UR_OP_CONVERT) && node->type.bits < 32)
+      s->read[node->a] |= UINT32_MAX & ur_mask(ur_node_of(s->graph, node->a)->type.bits);
+  }
+  ur_demand_bits(s->read, s->graph);
+}
+
 static void select_all(selector *s, const ur_kernel_spec *spec) {
   select_inputs(s, spec);
   for (size_t i = 0; i < spec->test_count; i++)
     s->needed[spec->tests[i].holds] = true;
-  ur_demand_terms(s->needed, s->graph, &spec->value, 1);
+  s->needed[spec->value] = true;
+  find_read_bits(s);
+  ur_demand_terms(s->needed, s->graph, NULL, 0);
   for (ur_term term = 1; term < s->graph->nodes.count && s->code->status == UR_OK; term++) {
     if (!s->needed[term])
       continue;
@@ -254,13 +271,15 @@ ur_status ur_code_select(ur_code *code, const ur_kernel_spec *spec, ur_diag *dia
   selector s = {.code = code,
                 .graph = spec->graph,
                 .needed = calloc(size, sizeof(bool)),
+                .read = calloc(size, sizeof(ur_u128)),
                 .parts = calloc(size, sizeof(ur_parts)),
                 .loops = calloc(spec->graph->loops.count, sizeof(ur_reg))};
-  if (s.needed && s.parts && s.loops && code->status == UR_OK)
+  if (s.needed && s.read && s.parts && s.loops && code->status == UR_OK)
     select_all(&s, spec);
   else
     ur_code_allocated(code, false);
   free(s.needed);
+  free(s.read);
   free(s.parts);
   free(s.loops);
   UR_LIST_FREE(&s.list);
