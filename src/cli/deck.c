@@ -27,15 +27,9 @@ static void print_heading(const ur_node *answer) {
   printf("%s in the library, %s in the sideboard (%s)\n", cli_text(answer, "main"),
          cli_text(answer, "sideboard"), cli_text(answer, "format"));
   print_labelled("Commander: ", ur_node_get(answer, "commanders"));
-  const ur_node *unknown = ur_node_get(answer, "unknown");
-  for (size_t i = 0; i < ur_node_count(unknown); i++) {
-    const ur_node *card = ur_node_at(unknown, i);
-    printf("Unknown, line %s: %s %s", cli_text(card, "line"), cli_text(card, "count"),
-           cli_text(card, "name"));
-    if (*cli_text(card, "nearest"))
-      printf(" (nearest: %s)", cli_text(card, "nearest"));
-    putchar('\n');
-  }
+  size_t unknown = ur_node_count(ur_node_get(answer, "unknown"));
+  if (unknown)
+    printf("Unknown to the card data: %zu of the list's entries (see the warnings)\n", unknown);
 }
 
 static void print_groups(const ur_node *groups) {

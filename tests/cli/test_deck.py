@@ -116,7 +116,18 @@ class Overview(DeckTest):
         self.assertEqual(answer["main"], 24)
         (card,) = answer["unknown"]
         self.assertEqual((card["line"], card["nearest"]), (2, "Mossback Cub"))
-        self.assertIn("line 2: 4 Mosback Cub (nearest: Mossback Cub)", self.text())
+        done = self.unroll("deck", DECK)
+        self.assertIn(f"{DECK}:2:3: warning: unknown card 'Mosback Cub'", done.stderr)
+        self.assertIn("did you mean 'Mossback Cub'?", done.stderr)
+        self.assertIn("Unknown to the card data: 1 of", done.stdout)
+        self.assertNotIn("nearest", done.stdout)
+
+    def test_a_misspelt_type_is_named_even_if_the_query_matches(self):
+        done = self.unroll("deck", DECK, *DATA, "--want", 'count("-t:creatrue") >= 1')
+        self.assertIn("no card in the data has the type 'creatrue'", done.stderr)
+        self.assertIn("did you mean 'creature'?", done.stderr)
+        done = self.unroll("deck", DECK, "--want", 'count("-t:creature") >= 1')
+        self.assertEqual(done.stderr, "")
 
 
 class Wants(DeckTest):

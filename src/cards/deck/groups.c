@@ -96,6 +96,8 @@ static ur_status add_filtered(group_search *s, ur_span query, const char *text) 
   UR_TRY(ur_card_filter_parse(&filter, query, s->diag));
   bool any = false;
   ur_status status = add_matches(&any, s, filter, query);
+  if (status == UR_OK && ur_card_index_source(s->index))
+    status = ur_card_filter_check_words(filter, s->index, s->host, s->diag);
   ur_card_filter_free(filter);
   UR_TRY(status);
   ur_diag warning = {0};
