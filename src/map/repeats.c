@@ -79,6 +79,9 @@ static bool confirms(const repeat_search *s, ur_shift shift) {
 
 static bool is_repeat(const repeat_search *s, ur_shift shift) {
   int32_t width = s->width - abs(shift.x), height = s->height - shift.y;
+  // The two edges of a mirror image agree, so a single line of overlap shows nothing.
+  if ((width == 1 && abs(shift.x) > 1) || (height == 1 && shift.y > 1))
+    return false;
   int32_t from_x = shift.x < 0 ? -shift.x : 0, to_x = from_x + shift.x;
   uint64_t from = hash_of(s, from_x, 0, width, height);
   uint64_t to = hash_of(s, to_x, shift.y, width, height);

@@ -100,6 +100,13 @@ TEST(cut_off_rows_do_not_hide_a_repeat) {
   assert_says(&p, "more even than chance");
 }
 
+TEST(the_edges_of_a_mirror_image_are_no_repeat) {
+  PLANT(values, 41, 7, (x * x * x / 7 + (y - 3) * (y - 3) * x / 5) % 41 < 20);
+  assert_int_equal(pattern_of(values, 41, 7).repeats.count, 0);
+  PLANT(values, 7, 41, (y * y * y / 7 + (x - 3) * (x - 3) * y / 5) % 41 < 20);
+  assert_int_equal(pattern_of(values, 7, 41).repeats.count, 0);
+}
+
 static double distance_to_mark(int from, ur_area part, int width, bool other) {
   double best = INFINITY;
   int from_x = from % width, from_y = from / width;
@@ -184,6 +191,7 @@ int main(void) {
       cmocka_unit_test(numbers_and_enums_are_marked_as_stated),
       cmocka_unit_test(planted_lattices_give_their_shortest_repeats),
       cmocka_unit_test(cut_off_rows_do_not_hide_a_repeat),
+      cmocka_unit_test(the_edges_of_a_mirror_image_are_no_repeat),
       cmocka_unit_test(spacing_equals_brute_force),
       cmocka_unit_test(a_large_grid_names_the_part_measured),
       cmocka_unit_test(the_end_of_a_gradient_is_no_border),
