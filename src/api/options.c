@@ -14,7 +14,8 @@ typedef struct {
 
 static label flag_label(const char *name) {
   label out;
-  snprintf(out.text, sizeof out.text, "%s%s", strlen(name) == 1 ? "-" : "--", name);
+  bool is_word = strlen(name) != 1 || strchr("xy", *name); // The axes' names are whole words.
+  snprintf(out.text, sizeof out.text, "%s%s", is_word ? "--" : "-", name);
   return out;
 }
 

@@ -17,7 +17,8 @@ static void print_overview(const ur_node *commands) {
 static void print_option(const ur_node *option) {
   const char *name = cli_text(option, "name");
   char flag[64];
-  snprintf(flag, sizeof flag, "%s%s %s", name[1] ? "--" : "-", name, cli_text(option, "value"));
+  bool is_word = name[1] || strchr("xy", *name); // The axes' names are whole words.
+  snprintf(flag, sizeof flag, "%s%s %s", is_word ? "--" : "-", name, cli_text(option, "value"));
   printf("  %-*s%s\n", NAME_WIDTH, flag, cli_text(option, "help"));
 }
 

@@ -151,6 +151,14 @@ class Variants(MapTest):
         found = {v["params"]["a"]: v["pattern"]["marked"] for v in self.answer(*words)["variants"]}
         self.assertEqual(found, {1: 10, 2: 11})
 
+    def test_the_axes_have_two_dashes_in_help_and_errors(self):
+        usage = self.unroll("map", "--help").stdout
+        for flag in ("--x A..B", "--y A..B", "-o OUT"):
+            self.assertIn(f"\n  {flag}", usage)
+        self.assertIn(
+            "--y", self.answer("map", "m.roll", "x", "--x", "0..3", code=2)["error"]["message"]
+        )
+
     def test_help_lists_every_measure(self):
         error = self.answer(*ask("x", XS, YS, "--vary", "a=0..1", "--rank", "nice"), code=2)[
             "error"
