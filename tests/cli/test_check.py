@@ -110,6 +110,26 @@ class Command(Checking):
         self.assertEqual(answer["findings"], [])
         self.assertEqual([each["kind"] for each in answer["undecided"]], ["wraparound"])
 
+    def test_long_fights_are_decided(self):
+        for body in [
+            "int hp = 20; while (hp > 0) { if (b() % 2) hp -= 3; } return hp;",
+            "int hp = 25; for (;;) { hp -= b() % 8; if (hp <= 0) return hp; }",
+            "int score = 0; for (;;) { score += b() % 32; if (score >= 100) return score; }",
+        ]:
+            with self.subTest(body):
+                self.assertEqual(self.findings(f"int f() {{ {body} }}"), [])
+
+    def test_a_late_wrap_is_never_proved_impossible(self):
+        for body in [
+            "i8 hp = 0; for (;;) { hp -= b() % 2; if (hp > 0) return hp; }",
+            "i8 score = 0; for (;;) { score += b() % 4; if (score > 125) return score; }",
+        ]:
+            self.write("m.roll", GENERATOR + f"int f() {{ {body} }}")
+            with self.subTest(body), self.start("check", "m.roll", "f()", "--json") as process:
+                answer = json.loads(process.communicate(timeout=TIMEOUT)[0])
+                kinds = [each["kind"] for each in answer["findings"] + answer["undecided"]]
+                self.assertIn("wraparound", kinds)
+
     def test_bad_options(self):
         self.refused("check", "gandhi", "--timeout", "0", saying="must be above 0")
         self.refused("check", "gandhi", "nothing()", saying="nothing")

@@ -7,18 +7,32 @@ static bool is_at(const ur_event *event, const ur_goal *goal) {
          event->expr == goal->branch->expr;
 }
 
-static ur_term meets(ur_traced *traced, const ur_goal *goal, bool takes_any_value) {
+// A cut within a function's bounds leaves no event.
+static bool has_unseen_cut(ur_traced *traced) {
+  ur_term seen = UR_FALSE;
+  for (size_t i = 0; i < traced->watch.events.count; i++)
+    if (traced->watch.events.items[i].kind == UR_EVENT_BEYOND)
+      seen = ur_term_or(&traced->graph, seen, traced->watch.events.items[i].guard);
+  return seen != traced->watch.beyond;
+}
+
+// With `is_real`, only before the run passes a cut. What it does afterwards does not matter.
+static ur_term meets(ur_traced *traced, const ur_goal *goal, bool takes_any_value, bool is_real) {
   ur_graph *graph = &traced->graph;
   ur_term any = UR_FALSE;
+  ur_term uncut =
+      is_real && has_unseen_cut(traced) ? ur_term_not(graph, traced->watch.beyond) : UR_TRUE;
   for (size_t i = 0; i < traced->watch.events.count && any != UR_TRUE; i++) {
     const ur_event *event = &traced->watch.events.items[i];
+    if (is_real && event->kind == UR_EVENT_BEYOND)
+      uncut = ur_term_and(graph, uncut, ur_term_not(graph, event->guard));
     if (!is_at(event, goal))
       continue;
     ur_term here =
         takes_any_value
             ? UR_TRUE
             : ur_term_with(graph, UR_OP_EQ, goal->branch ? event->a : event->value, goal->value);
-    any = ur_term_or(graph, any, ur_term_and(graph, event->guard, here));
+    any = ur_term_or(graph, any, ur_term_and(graph, uncut, ur_term_and(graph, event->guard, here)));
   }
   return any;
 }
@@ -30,8 +44,8 @@ static ur_status decide_in(ur_verdict *out, ur_traced *traced, const ur_goal *go
   if (!traced->prover)
     return UR_OK;
   ur_graph *graph = &traced->graph;
-  ur_term holds = meets(traced, goal, takes_any_value);
-  ur_term real = ur_term_and(graph, holds, ur_term_not(graph, traced->watch.beyond));
+  ur_term holds = meets(traced, goal, takes_any_value, false);
+  ur_term real = meets(traced, goal, takes_any_value, true);
   UR_TRY(ur_traced_find(out, NULL, traced, real, diag));
   if (*out != UR_PROVED_IMPOSSIBLE || real == holds)
     return UR_OK;
