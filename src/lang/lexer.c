@@ -94,8 +94,8 @@ static void skip_space(ur_scanner *s) {
     } else if (first == '\\' && look(s, 1) == '\n') {
       s->at += 2;
     } else if (first == '/' && look(s, 1) == '/') {
-      while (s->at < s->end && look(s, 0) != '\n')
-        s->at++;
+      const char *text = s->source->text, *end = memchr(text + s->at, '\n', s->end - s->at);
+      s->at = end ? (uint32_t)(end - text) : s->end;
     } else if (first == '/' && look(s, 1) == '*') {
       skip_block_comment(s);
     } else {
@@ -138,6 +138,15 @@ static uint32_t sign_length(const ur_scanner *s) {
       ">>>=", ">>>", "<<=", ">>=", "...", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++",
       "--",   "+=",  "-=",  "*=",  "/=",  "%=", "&=", "|=", "^=", "->", "=>", "..", "::"};
   char first = look(s, 0);
+  switch (first) { // The commonest, which start no longer sign.
+  case '(':
+  case ')':
+  case '{':
+  case '}':
+  case ',':
+  case ';': return 1;
+  default: break;
+  }
   for (size_t i = 0; i < UR_COUNT_OF(signs); i++) {
     if (signs[i][0] != first)
       continue;

@@ -189,7 +189,10 @@ ur_status ur_routines_make(ur_routines *out, const ur_program *program, const ur
   if (shared.status == UR_ERR_LIMIT ||
       (double)shared.actions * (double)out->holders.count > MOST_LIVE_BITS)
     return UR_FAIL(diag, UR_ERR_LIMIT, expr->span, "this runs too much code for exact odds");
-  return shared.status == UR_OK && ur_routines_find_live(out) ? UR_OK : ur_fail_memory(diag);
+  if (shared.status != UR_OK || !ur_routines_find_live(out))
+    return ur_fail_memory(diag);
+  ur_routines_find_shortcuts(out);
+  return UR_OK;
 }
 
 void ur_routines_release(ur_routines *routines) {

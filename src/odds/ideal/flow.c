@@ -99,18 +99,20 @@ static ur_status split(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight we
                 f->cells[cell]);
 }
 
+static ur_whole whole_after_draw(ur_flow *f, ur_station *station, ur_whole before, ur_range range) {
+  uint32_t size = (uint32_t)(range.high - range.low) + 1;
+  if (station->last_draw.size != size || station->last_draw.before != before)
+    station->last_draw = (ur_draw_note){
+        size, before, ur_whole_product(&f->wholes, before, ur_whole_of_small(&f->wholes, size))};
+  return station->last_draw.after;
+}
+
 static ur_status list_draw(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight weight,
                            ur_range range) {
   const ur_action *action = &frame->routine->actions.items[place];
   forking k;
   UR_TRY(begin_fork(&k, f, frame, place + 1));
-  ur_station *station = &frame->stations[place];
-  uint32_t size = (uint32_t)(range.high - range.low) + 1;
-  if (station->last_draw.size != size || station->last_draw.before != weight.whole)
-    station->last_draw = (ur_draw_note){
-        size, weight.whole,
-        ur_whole_product(&f->wholes, weight.whole, ur_whole_of_small(&f->wholes, size))};
-  weight.whole = station->last_draw.after;
+  weight.whole = whole_after_draw(f, &frame->stations[place], weight.whole, range);
   ur_status status = UR_OK;
   for (ur_u128 i = 0; i <= range.high - range.low && status == UR_OK; i++) {
     restore(&k);
@@ -118,6 +120,45 @@ static ur_status list_draw(ur_flow *f, ur_frame *frame, uint32_t place, ur_weigh
     status = ur_flow_run(f, frame, place + 1, weight);
   }
   f->saved.count = k.row;
+  return status;
+}
+
+// Works out the key of what a draw is compared with. False if that is not a plain value.
+static bool find_pivot(ur_u128 *out, ur_value *cells, const ur_action *draw,
+                       const ur_action *comparison) {
+  for (const ur_action *action = draw + 1; action < comparison; action++) {
+    ur_value a = cells[action->a], b = cells[action->b];
+    if (ur_holds_term(a) || ur_holds_term(b))
+      return false;
+    cells[action->to] = ur_op_eval(action->op, action->type, action->result, a, b);
+  }
+  ur_value other = cells[comparison->a == draw->to ? comparison->b : comparison->a];
+  *out = ur_key(draw->type, other);
+  return !ur_holds_term(other);
+}
+
+// A draw that is only compared goes three ways at most: below the pivot, at it and above it. The
+// first value of each stretch stands for all of it.
+static ur_status draw_around(const forking *k, ur_weight weight, ur_range range, ur_u128 pivot) {
+  ur_flow *f = k->flow;
+  const ur_action *action = &k->frame->routine->actions.items[k->place - 1];
+  weight.whole = whole_after_draw(f, &k->frame->stations[k->place - 1], weight.whole, range);
+  mpz_t count;
+  mpz_init(count);
+  ur_status status = UR_OK;
+  for (bool is_done = false; !is_done && status == UR_OK;) {
+    ur_u128 last = range.low == pivot                         ? pivot
+                   : range.low < pivot && pivot <= range.high ? pivot - 1
+                                                              : range.high;
+    restore(k);
+    f->cells[action->to] = ur_from_key(action->type, range.low);
+    mpz_mul_ui(count, weight.count, (uint32_t)(last - range.low) + 1);
+    status = ur_flow_run(f, k->frame, k->place, (ur_weight){count, weight.whole});
+    is_done = last == range.high;
+    range.low = last + 1;
+  }
+  mpz_clear(count);
+  f->saved.count = k->row;
   return status;
 }
 
@@ -132,7 +173,17 @@ static ur_status draw(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight wei
   }
   if (range.low > range.high)
     return stop(f, frame, action, weight);
-  if (is_listed((double)(range.high - range.low) + 1, action))
+  bool is_small = range.high - range.low < UINT32_MAX;
+  if (is_small && action->target) {
+    forking k;
+    ur_u128 pivot;
+    UR_TRY(begin_fork(&k, f, frame, place + 1));
+    if (find_pivot(&pivot, f->cells, action, &frame->routine->actions.items[action->target]))
+      return draw_around(&k, weight, range, pivot);
+    restore(&k);
+    f->saved.count = k.row;
+  }
+  if (is_small && is_listed((uint32_t)(range.high - range.low) + 1, action))
     return list_draw(f, frame, place, weight, range);
   ur_cell_list live = ur_live_cells(&f->routines, frame->routine, place);
   if (!live.addresses)
@@ -179,30 +230,43 @@ static bool find_element(ur_value *cells, const ur_action *action) {
   return true;
 }
 
-// The actions that make up most of a run, for plain values of up to 64 bits. Gives the place of the
-// first that is not such.
-static uint32_t run_plainly(ur_value *cells, const ur_frame *frame, uint32_t place) {
-  const ur_action *actions = frame->routine->actions.items;
-  for (const ur_action *action = &actions[place];; action++) {
-    ur_value a = cells[action->a], b = cells[action->b];
-    if (action->kind == UR_ACT_MOVE)
-      cells[action->to] = a;
-    else if ((a | b) >> 64)
-      return (uint32_t)(action - actions);
-    else if (action->kind == UR_ACT_OPERATE && action->result.bits <= 64)
-      cells[action->to] =
-          ur_op_eval_inline(action->op, action->type, action->result, (uint64_t)a, (uint64_t)b);
-    else if (action->kind != UR_ACT_BRANCH && action->kind != UR_ACT_JUMP)
-      return (uint32_t)(action - actions);
-    else if (!a && frame->fence && action->target > frame->fence)
-      return (uint32_t)(action - actions);
-    else if (!a)
-      action = &actions[action->target - 1];
-  }
+// Kept apart, so that the loop below holds all it needs in registers.
+__attribute__((noinline)) static uint64_t operate_plainly(const ur_action *action, uint64_t a,
+                                                          uint64_t b) {
+  return (uint64_t)ur_op_eval_inline(action->op, action->type, action->result, a, b);
 }
 
-// Forks recurse, but each uses up an action, and every loop has a place to wait.
-ur_status ur_flow_run(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight weight) {
+// The actions that make up most of a run, for plain values of up to 64 bits. Gives the place of the
+// first that is not such.
+static inline uint32_t run_plainly(ur_value *cells, const ur_frame *frame, uint32_t place) {
+  const ur_action *actions = frame->routine->actions.items, *action = &actions[place];
+  for (; action->quick != UR_QUICK_NONE; action++) {
+    if ((uint64_t)(cells[action->a] >> 64) | (uint64_t)(cells[action->b] >> 64))
+      break;
+    uint64_t a = (uint64_t)cells[action->a], b = (uint64_t)cells[action->b];
+    ur_value *to = &cells[action->to];
+    switch (action->quick) {
+    case UR_QUICK_MOVE: *to = a; break;
+    case UR_QUICK_ADD: *to = (a + b) & action->mask; break;
+    case UR_QUICK_SUB: *to = (a - b) & action->mask; break;
+    case UR_QUICK_EQ: *to = a == b; break;
+    case UR_QUICK_LT: *to = (a ^ action->sign) < (b ^ action->sign); break;
+    case UR_QUICK_GT: *to = (a ^ action->sign) > (b ^ action->sign); break;
+    case UR_QUICK_OPERATE: *to = operate_plainly(action, a, b); break;
+    case UR_QUICK_BRANCH:
+      if (!a && frame->fence && action->target > frame->fence)
+        return (uint32_t)(action - actions);
+      if (!a)
+        action = &actions[action->target - 1];
+      break;
+    default: break;
+    }
+  }
+  return (uint32_t)(action - actions);
+}
+
+__attribute__((noinline)) static ur_status run_fully(ur_flow *f, ur_frame *frame, uint32_t place,
+                                                     ur_weight weight) {
   ur_value *cells = f->cells;
   for (bool splits = false;; place++) {
     place = run_plainly(cells, frame, place);
@@ -214,6 +278,7 @@ ur_status ur_flow_run(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight wei
     if (needs_values && (ur_holds_term(a) || ur_holds_term(b)))
       return split(f, frame, place, weight, ur_holds_term(a) ? action->a : action->b, action->span);
     switch (action->kind) {
+    case UR_ACT_MOVE: cells[action->to] = a; break;
     case UR_ACT_OPERATE:
       UR_TRY(operate_widely(&splits, f, action));
       if (splits)
@@ -237,4 +302,11 @@ ur_status ur_flow_run(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight wei
     default: return UR_OK; // It is rejected, or jumps over the fence.
     }
   }
+}
+
+// Forks recurse, but each uses up an action, and every loop has a place to wait.
+ur_status ur_flow_run(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight weight) {
+  place = run_plainly(f->cells, frame, place);
+  bool waits = frame->routine->actions.items[place].kind >= UR_ACT_MERGE;
+  return waits ? ur_flow_wait(f, frame, place, weight) : run_fully(f, frame, place, weight);
 }

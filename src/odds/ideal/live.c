@@ -80,6 +80,19 @@ bool ur_routines_find_live(ur_routines *r) {
   return true;
 }
 
+bool ur_keeps_live(const ur_routines *r, const ur_routine *routine, uint32_t first, uint32_t last) {
+  const uint64_t *set = set_at(r, routine, first);
+  for (uint32_t place = first; place < last; place++) {
+    uint32_t holder = r->holder_of.items[routine->actions.items[place].to];
+    if (holder && has(set, holder))
+      return false;
+  }
+  for (size_t w = 0; w < set_words(r); w++)
+    if (set[w] & ~set_at(r, routine, last)[w])
+      return false;
+  return true;
+}
+
 ur_cell_list ur_live_cells(ur_routines *r, const ur_routine *routine, uint32_t place) {
   ur_cell_list *list = &routine->actions.items[place].live;
   if (list->addresses)

@@ -138,7 +138,8 @@ ur_whole ur_crowd_level(ur_crowd *crowd, ur_wholes *wholes, ur_whole multiple_of
     if (i == 0 || masses[i].whole != masses[i - 1].whole)
       common = ur_whole_common(wholes, common, masses[i].whole);
   for (uint32_t i = 0; i < crowd->rows.count; i++)
-    ur_mass_extend(&masses[i], wholes, common);
+    if (masses[i].whole != common)
+      ur_mass_extend(&masses[i], wholes, common);
   return common;
 }
 
@@ -176,12 +177,19 @@ static double log_of(mpz_srcptr number) {
 
 double ur_crowd_log_mass(const ur_crowd *crowd, const ur_wholes *wholes) {
   double greatest = -INFINITY, share = 0; // The total is share * 2^greatest.
+  mpz_t sum; // Of neighbours with one denominator.
+  mpz_init(sum);
   for (uint32_t i = 0; i < crowd->rows.count; i++) {
     const ur_mass *mass = &crowd->masses.items[i];
-    double size = log_of(mass->count) - log_of(ur_whole_number(wholes, mass->whole));
+    mpz_add(sum, sum, mass->count);
+    if (i + 1 < crowd->rows.count && mass[1].whole == mass->whole)
+      continue;
+    double size = log_of(sum) - log_of(ur_whole_number(wholes, mass->whole));
+    mpz_set_ui(sum, 0);
     share = size > greatest ? share * exp2(greatest - size) + 1 : share + exp2(size - greatest);
     greatest = fmax(greatest, size);
   }
+  mpz_clear(sum);
   return greatest + log2(share);
 }
 

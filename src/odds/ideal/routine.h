@@ -19,7 +19,7 @@ typedef enum {
   UR_ACT_JUMP,    // To `target`.
   UR_ACT_BRANCH,  // To `target`, unless a holds.
   UR_ACT_REQUIRE, // The model stops unless a holds. `expr` is the assertion or the division.
-  UR_ACT_DRAW,    // to = any value from a to b
+  UR_ACT_DRAW,    // to = any value from a to b. `target` is the comparison that reads it, or 0.
   UR_ACT_CALL,    // Routine `target`, whose arguments have been set.
   UR_ACT_SETTLE,  // Makes a a plain value.
   UR_ACT_REJECT,  // The run does not count.
@@ -29,6 +29,21 @@ typedef enum {
   UR_ACT_REPEAT, // The end of a turn; `target` is its LOOP.
   UR_ACT_RETURN, // The last action.
 } ur_action_kind;
+
+// How an action is done when its operands are plain values of up to 64 bits.
+typedef enum {
+  UR_QUICK_NONE,
+  UR_QUICK_PASS, // A merge that would find no equal runs.
+  UR_QUICK_MOVE,
+  UR_QUICK_BRANCH,
+  UR_QUICK_OPERATE,
+  // The commonest operations on integers, which use `mask` and `sign`.
+  UR_QUICK_ADD,
+  UR_QUICK_SUB,
+  UR_QUICK_EQ,
+  UR_QUICK_LT,
+  UR_QUICK_GT,
+} ur_quick_kind;
 
 // Cells that live and die together: a variable, or one temporary. Numbered from 1.
 typedef struct {
@@ -50,6 +65,8 @@ typedef struct {
   uint32_t to, a, b, c;
   uint32_t count, target;
   uint32_t read, written; // The holders that addresses point into.
+  ur_quick_kind quick;
+  uint64_t mask, sign; // All the bits of `type`, and its sign bit or 0.
   const ur_expr *expr;
   ur_span span;
   ur_cell_list live; // The cells that matter as it begins; see ur_live_cells.
@@ -82,6 +99,12 @@ void ur_routines_release(ur_routines *routines);
 
 // Works out what is live at each action. False when memory runs out.
 bool ur_routines_find_live(ur_routines *routines);
+
+// Whether all that is live at `first` is live at `last`, and no action between sets it.
+bool ur_keeps_live(const ur_routines *routines, const ur_routine *routine, uint32_t first,
+                   uint32_t last);
+// Sets each action's `quick`, and each draw's `target`. Needs what is live.
+void ur_routines_find_shortcuts(ur_routines *routines);
 
 // At a RETURN, that is all that the routine may have changed. Addresses are NULL when memory runs
 // out.

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-enum { FIRST_SLOT_COUNT = 16 };
+enum { FIRST_SLOT_COUNT = 8 };
 
 #define INLINE __attribute__((always_inline)) static inline
 
@@ -33,7 +33,7 @@ uint32_t ur_rows_find(const ur_rows *rows, const ur_value *row) {
   return rows->count ? (uint32_t)*find_slot(rows, row, hash_row(row, rows->width)) - 1 : UR_NO_ROW;
 }
 
-static bool grow(ur_rows *rows) {
+__attribute__((noinline)) static bool grow(ur_rows *rows) {
   size_t count = rows->slot_count ? 2 * rows->slot_count : FIRST_SLOT_COUNT;
   uint64_t *slots = calloc(count, sizeof *slots);
   if (!slots || !UR_LIST_RESERVE(&rows->values, count / 2 * rows->width + 1)) {
@@ -59,8 +59,8 @@ uint32_t ur_rows_add(ur_rows *rows, const ur_value *row) {
   uint32_t hash = hash_row(row, rows->width);
   uint64_t *slot = find_slot(rows, row, hash);
   if (!*slot) {
-    for (uint32_t i = 0; i < rows->width; i++)
-      rows->values.items[rows->values.count++] = row[i];
+    memcpy(rows->values.items + rows->values.count, row, rows->width * sizeof *row);
+    rows->values.count += rows->width;
     *slot = (uint64_t)hash << 32 | ++rows->count;
   }
   return (uint32_t)*slot - 1;
