@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,11 +16,15 @@ void *ur_arena_alloc(ur_arena *arena, size_t size) {
   if (size > SIZE_MAX / 2)
     return NULL;
   size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
+  bool is_zeroed = false;
   if (size > arena->room) {
     size_t room = arena->total < LARGEST_BLOCK ? arena->total + SMALLEST_BLOCK : LARGEST_BLOCK;
     if (room < size)
       room = size;
-    struct ur_arena_block *block = calloc(1, sizeof *block + room);
+    // A shared block is zeroed piece by piece, so that the pages that go unused are never touched.
+    is_zeroed = room == size;
+    struct ur_arena_block *block =
+        is_zeroed ? calloc(1, sizeof *block + room) : malloc(sizeof *block + room);
     if (!block)
       return NULL;
     block->older = arena->newest;
@@ -28,7 +33,7 @@ void *ur_arena_alloc(ur_arena *arena, size_t size) {
   void *memory = arena->next;
   arena->next += size;
   arena->room -= size;
-  return memory;
+  return is_zeroed ? memory : memset(memory, 0, size);
 }
 
 void *ur_arena_array(ur_arena *arena, size_t count, size_t size) {

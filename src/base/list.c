@@ -3,7 +3,7 @@
 #include <string.h>
 
 bool ur_list_grow(void *items_address, size_t *capacity, size_t total, size_t item_size) {
-  size_t wanted = *capacity < 8 ? 16 : *capacity * 2;
+  size_t wanted = *capacity ? *capacity * 2 : item_size < 16 ? 16 : 4;
   if (wanted < total)
     wanted = total;
   size_t bytes = 0;

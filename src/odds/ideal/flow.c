@@ -11,6 +11,15 @@ static bool is_listed(double values, const ur_action *action) {
   return values <= (action->is_reduced ? FEW_VALUES : MANY_VALUES);
 }
 
+// In one store: a processor stalls when it loads a whole cell that has just been stored in halves.
+static inline void set_cell(ur_value *cell, ur_value value) {
+  enum { LOW = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
+  uint64_t halves __attribute__((vector_size(sizeof *cell))) = {0, 0};
+  halves[LOW] = (uint64_t)value;
+  halves[!LOW] = (uint64_t)(value >> 64);
+  memcpy(cell, &halves, sizeof *cell);
+}
+
 static ur_status stop(ur_flow *f, ur_frame *frame, const ur_action *action, ur_weight weight) {
   ur_diag *first = &f->answer->first_error;
   if (!frame->fence)
@@ -70,7 +79,7 @@ static ur_status follow(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight w
   UR_TRY(begin_fork(&k, f, frame, place));
   weight.whole = ur_whole_product(&f->wholes, weight.whole, turnout->whole);
   mpz_t count;
-  mpz_init(count);
+  ur_scratch_init(count, &f->wholes);
   if (!frame->fence) {
     add_share(f, &frame->stopped, count, weight, &turnout->stopped);
     add_share(f, &frame->left_out, count, weight, &turnout->left_out);
@@ -85,7 +94,7 @@ static ur_status follow(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight w
     mpz_mul(count, weight.count, turnout->results.masses.items[i].count);
     status = ur_flow_run(f, frame, place, (ur_weight){count, weight.whole});
   }
-  mpz_clear(count);
+  ur_scratch_clear(count, &f->wholes);
   f->saved.count = k.row;
   return status;
 }
@@ -107,16 +116,18 @@ static ur_whole whole_after_draw(ur_flow *f, ur_station *station, ur_whole befor
   return station->last_draw.after;
 }
 
-static ur_status list_draw(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight weight,
-                           ur_range range) {
+__attribute__((noinline)) static ur_status list_draw(ur_flow *f, ur_frame *frame, uint32_t place,
+                                                     ur_weight weight, ur_range range) {
   const ur_action *action = &frame->routine->actions.items[place];
   forking k;
   UR_TRY(begin_fork(&k, f, frame, place + 1));
   weight.whole = whole_after_draw(f, &frame->stations[place], weight.whole, range);
   ur_status status = UR_OK;
-  for (ur_u128 i = 0; i <= range.high - range.low && status == UR_OK; i++) {
+  ur_value zero_key = ur_key(action->type, 0); // An integer and its key differ by this bit.
+  for (uint32_t i = 0, last = (uint32_t)(range.high - range.low); i <= last && status == UR_OK;
+       i++) {
     restore(&k);
-    f->cells[action->to] = ur_from_key(action->type, range.low + i);
+    set_cell(&f->cells[action->to], (range.low + i) ^ zero_key);
     status = ur_flow_run(f, frame, place + 1, weight);
   }
   f->saved.count = k.row;
@@ -144,7 +155,7 @@ static ur_status draw_around(const forking *k, ur_weight weight, ur_range range,
   const ur_action *action = &k->frame->routine->actions.items[k->place - 1];
   weight.whole = whole_after_draw(f, &k->frame->stations[k->place - 1], weight.whole, range);
   mpz_t count;
-  mpz_init(count);
+  ur_scratch_init(count, &f->wholes);
   ur_status status = UR_OK;
   for (bool is_done = false; !is_done && status == UR_OK;) {
     ur_u128 last = range.low == pivot                         ? pivot
@@ -157,7 +168,7 @@ static ur_status draw_around(const forking *k, ur_weight weight, ur_range range,
     is_done = last == range.high;
     range.low = last + 1;
   }
-  mpz_clear(count);
+  ur_scratch_clear(count, &f->wholes);
   f->saved.count = k->row;
   return status;
 }
@@ -238,7 +249,8 @@ __attribute__((noinline)) static uint64_t operate_plainly(const ur_action *actio
 
 // The actions that make up most of a run, for plain values of up to 64 bits. Gives the place of the
 // first that is not such.
-static inline uint32_t run_plainly(ur_value *cells, const ur_frame *frame, uint32_t place) {
+__attribute__((always_inline)) static inline uint32_t
+run_plainly(ur_value *cells, const ur_frame *frame, uint32_t place) {
   const ur_action *actions = frame->routine->actions.items, *action = &actions[place];
   for (; action->quick != UR_QUICK_NONE; action++) {
     if ((uint64_t)(cells[action->a] >> 64) | (uint64_t)(cells[action->b] >> 64))
@@ -246,13 +258,13 @@ static inline uint32_t run_plainly(ur_value *cells, const ur_frame *frame, uint3
     uint64_t a = (uint64_t)cells[action->a], b = (uint64_t)cells[action->b];
     ur_value *to = &cells[action->to];
     switch (action->quick) {
-    case UR_QUICK_MOVE: *to = a; break;
-    case UR_QUICK_ADD: *to = (a + b) & action->mask; break;
-    case UR_QUICK_SUB: *to = (a - b) & action->mask; break;
-    case UR_QUICK_EQ: *to = a == b; break;
-    case UR_QUICK_LT: *to = (a ^ action->sign) < (b ^ action->sign); break;
-    case UR_QUICK_GT: *to = (a ^ action->sign) > (b ^ action->sign); break;
-    case UR_QUICK_OPERATE: *to = operate_plainly(action, a, b); break;
+    case UR_QUICK_MOVE: set_cell(to, a); break;
+    case UR_QUICK_ADD: set_cell(to, (a + b) & action->mask); break;
+    case UR_QUICK_SUB: set_cell(to, (a - b) & action->mask); break;
+    case UR_QUICK_EQ: set_cell(to, a == b); break;
+    case UR_QUICK_LT: set_cell(to, (a ^ action->sign) < (b ^ action->sign)); break;
+    case UR_QUICK_GT: set_cell(to, (a ^ action->sign) > (b ^ action->sign)); break;
+    case UR_QUICK_OPERATE: set_cell(to, operate_plainly(action, a, b)); break;
     case UR_QUICK_BRANCH:
       if (!a && frame->fence && action->target > frame->fence)
         return (uint32_t)(action - actions);

@@ -8,6 +8,7 @@
 enum {
   MOST_CHAIN_STATES = 100000,
   TURNS_BETWEEN_WEIGHINGS = 4,
+  FIRST_WATCHED_TURN = 4, // Many loops are over by then.
   // A loop that has faded may still end by itself. It gets this long to.
   GRACE_TURNS = 1024,
   GRACE_WORK = 1 << 21,
@@ -198,7 +199,7 @@ static void abandon(const loop *l, bool is_left_out) {
 static ur_status run_turns(progress *p, const loop *l) {
   for (; l->starting->rows.count; p->turn++) {
     bool is_chain = false;
-    if (!l->station->has_many_states && !l->station->last_turn)
+    if (p->turn >= FIRST_WATCHED_TURN && !l->station->has_many_states && !l->station->last_turn)
       UR_TRY(has_come_back(&is_chain, p, l));
     if (is_chain)
       return run_as_chain(l);

@@ -19,6 +19,8 @@ void ur_wholes_release(ur_wholes *wholes) {
     mpz_clear(wholes->numbers.items[i]);
     free(wholes->numbers.items[i]);
   }
+  while (wholes->spare_count)
+    mpz_clear(wholes->spares[--wholes->spare_count]);
   UR_LIST_FREE(&wholes->numbers);
   UR_LIST_FREE(&wholes->pairings);
   ur_rows_release(&wholes->hashes);
@@ -54,14 +56,14 @@ ur_whole ur_whole_of_small(ur_wholes *wholes, uint32_t number) {
 
 static pairing work_out(ur_wholes *w, ur_whole a, ur_whole b, bool is_product) {
   mpz_t number;
-  mpz_init(number);
+  ur_scratch_init(number, w);
   (is_product ? mpz_mul : mpz_lcm)(number, ur_whole_number(w, a), ur_whole_number(w, b));
   pairing made = {.result = ur_whole_of(w, number)};
   for (int i = 0; i < 2 && !is_product && !w->failed; i++) {
     mpz_divexact(number, ur_whole_number(w, made.result), ur_whole_number(w, i ? b : a));
     made.factors[i] = ur_whole_of(w, number);
   }
-  mpz_clear(number);
+  ur_scratch_clear(number, w);
   return made;
 }
 
@@ -147,7 +149,8 @@ ur_whole ur_crowd_reduce(ur_crowd *crowd, ur_wholes *wholes, ur_whole whole, ur_
                          size_t extra) {
   size_t count = crowd->rows.count + extra;
   mpz_t divisor;
-  mpz_init_set(divisor, ur_whole_number(wholes, whole));
+  ur_scratch_init(divisor, wholes);
+  mpz_set(divisor, ur_whole_number(wholes, whole));
   for (size_t i = 0; i < count && mpz_cmp_ui(divisor, 1) != 0; i++) {
     const ur_mass *mass = i < extra ? &extras[i] : &crowd->masses.items[i - extra];
     if (!mpz_divisible_p(mass->count, divisor))
@@ -155,17 +158,17 @@ ur_whole ur_crowd_reduce(ur_crowd *crowd, ur_wholes *wholes, ur_whole whole, ur_
   }
   if (mpz_cmp_ui(divisor, 1) != 0) {
     mpz_t least;
-    mpz_init(least);
+    ur_scratch_init(least, wholes);
     mpz_divexact(least, ur_whole_number(wholes, whole), divisor);
     whole = ur_whole_of(wholes, least);
-    mpz_clear(least);
+    ur_scratch_clear(least, wholes);
     for (size_t i = 0; i < count; i++) {
       ur_mass *mass = i < extra ? &extras[i] : &crowd->masses.items[i - extra];
       mpz_divexact(mass->count, mass->count, divisor);
       mass->whole = whole;
     }
   }
-  mpz_clear(divisor);
+  ur_scratch_clear(divisor, wholes);
   return whole;
 }
 
@@ -175,10 +178,11 @@ static double log_of(mpz_srcptr number) {
   return log2(fraction) + (double)exponent;
 }
 
-double ur_crowd_log_mass(const ur_crowd *crowd, const ur_wholes *wholes) {
+double ur_crowd_log_mass(const ur_crowd *crowd, ur_wholes *wholes) {
   double greatest = -INFINITY, share = 0; // The total is share * 2^greatest.
-  mpz_t sum; // Of neighbours with one denominator.
-  mpz_init(sum);
+  mpz_t sum;                              // Of neighbours with one denominator.
+  ur_scratch_init(sum, wholes);
+  mpz_set_ui(sum, 0);
   for (uint32_t i = 0; i < crowd->rows.count; i++) {
     const ur_mass *mass = &crowd->masses.items[i];
     mpz_add(sum, sum, mass->count);
@@ -189,7 +193,7 @@ double ur_crowd_log_mass(const ur_crowd *crowd, const ur_wholes *wholes) {
     share = size > greatest ? share * exp2(greatest - size) + 1 : share + exp2(size - greatest);
     greatest = fmax(greatest, size);
   }
-  mpz_clear(sum);
+  ur_scratch_clear(sum, wholes);
   return greatest + log2(share);
 }
 

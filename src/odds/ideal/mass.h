@@ -16,6 +16,8 @@ typedef struct {
   ur_rows hashes;                      // Of those.
   ur_rows pairs;                       // Whose product or least common multiple is known,
   UR_LIST(struct ur_pairing) pairings; // and what that is.
+  mpz_t spares[16];                    // Kept for their memory.
+  size_t spare_count;
   size_t bytes;
   bool failed;
 } ur_wholes;
@@ -30,6 +32,21 @@ ur_whole ur_whole_common(ur_wholes *wholes, ur_whole a, ur_whole b);
 
 static inline mpz_srcptr ur_whole_number(const ur_wholes *wholes, ur_whole whole) {
   return wholes->numbers.items[whole];
+}
+
+// Like mpz_init and mpz_clear, for a number that is soon done with. It starts with any value.
+static inline void ur_scratch_init(mpz_t number, ur_wholes *wholes) {
+  if (wholes->spare_count)
+    *number = *wholes->spares[--wholes->spare_count];
+  else
+    mpz_init(number);
+}
+
+static inline void ur_scratch_clear(mpz_t number, ur_wholes *wholes) {
+  if (wholes->spare_count < UR_COUNT_OF(wholes->spares))
+    *wholes->spares[wholes->spare_count++] = *number;
+  else
+    mpz_clear(number);
 }
 
 // A fraction that is only read,
@@ -70,7 +87,7 @@ ur_whole ur_crowd_level(ur_crowd *crowd, ur_wholes *wholes, ur_whole multiple_of
 ur_whole ur_crowd_reduce(ur_crowd *crowd, ur_wholes *wholes, ur_whole whole, ur_mass *extras,
                          size_t extra);
 // log2 of the total mass.
-double ur_crowd_log_mass(const ur_crowd *crowd, const ur_wholes *wholes);
+double ur_crowd_log_mass(const ur_crowd *crowd, ur_wholes *wholes);
 void ur_crowd_release(ur_crowd *crowd);
 
 #endif

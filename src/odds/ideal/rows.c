@@ -1,16 +1,18 @@
 #include "odds/ideal/rows.h"
 
-#include "base/hash.h"
+#include <string.h>
 
 enum { FIRST_SLOT_COUNT = 8 };
+
+static const uint64_t MULTIPLIER = UINT64_C(0xD1342543DE82EF95);
 
 #define INLINE __attribute__((always_inline)) static inline
 
 INLINE uint32_t hash_row(const ur_value *row, uint32_t width) {
   uint64_t hash = 0;
   for (uint32_t i = 0; i < width; i++)
-    hash = (hash + ((uint64_t)row[i] ^ (uint64_t)(row[i] >> 64))) * UINT64_C(0xD1342543DE82EF95);
-  return (uint32_t)(ur_hash(0, hash ^ hash >> 32) >> 32);
+    hash = (hash + ((uint64_t)row[i] ^ (uint64_t)(row[i] >> 64))) * MULTIPLIER;
+  return (uint32_t)((hash ^ hash >> 32) * MULTIPLIER >> 32);
 }
 
 INLINE bool is_same(const ur_value *a, const ur_value *b, uint32_t width) {
@@ -59,7 +61,9 @@ uint32_t ur_rows_add(ur_rows *rows, const ur_value *row) {
   uint32_t hash = hash_row(row, rows->width);
   uint64_t *slot = find_slot(rows, row, hash);
   if (!*slot) {
-    memcpy(rows->values.items + rows->values.count, row, rows->width * sizeof *row);
+    ur_value *kept = rows->values.items + rows->values.count;
+    for (uint32_t i = 0; i < rows->width; i++)
+      kept[i] = row[i];
     rows->values.count += rows->width;
     *slot = (uint64_t)hash << 32 | ++rows->count;
   }

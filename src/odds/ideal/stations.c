@@ -46,7 +46,8 @@ ur_status ur_flow_spend(ur_flow *f, uint64_t work, ur_span at) {
                       f->diag);
 }
 
-static inline ur_status save(ur_cell_list *out, ur_flow *f, const ur_frame *frame, uint32_t place) {
+__attribute__((always_inline)) static inline ur_status save(ur_cell_list *out, ur_flow *f,
+                                                            const ur_frame *frame, uint32_t place) {
   ur_cell_list list = frame->routine->actions.items[place].live;
   if (!list.addresses)
     list = ur_live_cells(&f->routines, frame->routine, place);
@@ -68,7 +69,7 @@ ur_status ur_flow_save(ur_cell_list *out, ur_flow *f, const ur_frame *frame, uin
 
 ur_status ur_flow_wait(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight weight) {
   ur_crowd *waiting = &frame->stations[place].waiting;
-  ur_span at = frame->routine->actions.items[place].span;
+  const ur_action *action = &frame->routine->actions.items[place];
   ur_cell_list live;
   UR_TRY(save(&live, f, frame, place));
   ur_value *row = f->saved.items + (f->saved.count -= live.count);
@@ -77,12 +78,12 @@ ur_status ur_flow_wait(ur_flow *f, ur_frame *frame, uint32_t place, ur_weight we
     row[0] = f->cells[f->routines.condition];
   }
   waiting->rows.width = live.count;
+  f->work += 1 + (live.count + mpz_size(weight.count)) / 16;
   if (!ur_crowd_add(waiting, &f->wholes, row, weight))
     return ur_fail_memory(f->diag);
   if (waiting->rows.count > MOST_STATES)
-    return ur_flow_too_large(f, at, "over 4,194,304 different states reach this place");
-  f->work += 1 + (live.count + mpz_size(weight.count)) / 16;
-  return f->work < f->next_check ? UR_OK : ur_flow_spend(f, 0, at);
+    return ur_flow_too_large(f, action->span, "over 4,194,304 different states reach this place");
+  return f->work < f->next_check ? UR_OK : ur_flow_spend(f, 0, action->span);
 }
 
 static ur_status run_waiting(ur_flow *f, ur_frame *frame, uint32_t place) {
