@@ -84,6 +84,29 @@ static void check_against_enumeration(test_model *model, const char *given, cons
   ur_distribution_release(&expected);
 }
 
+TEST(a_draw_that_is_only_compared_equals_enumeration) {
+  static const char *const signs[] = {"<", "<=", "==", "!=", ">=", ">"};
+  static const char *const sides[][2] = {
+      {"uniform(-2, 2)", "x"},
+      {"x", "uniform(-2, 2)"},
+      {"uniform(-2, 2)", "2 * x - 1"},
+      {"uniform(-2, 2)", "(x = x + 1)"},
+      {"uniform(-2, 2)", "uniform(0, 3)"},
+      {"uniform(-2, 2)", "(unsigned)x"},
+      {"uniform(0u, 3u)", "(unsigned)x"},
+      {"uniform(2147483644, 2147483647)", "2147483643 + max(x, 0)"},
+  };
+  for (size_t i = 0; i < UR_COUNT_OF(sides) * UR_COUNT_OF(signs); i++) {
+    const char *const *side = sides[i / UR_COUNT_OF(signs)];
+    char source[200];
+    snprintf(source, sizeof source, "int f(int x) { bool holds = %s %s %s; return 2 * x + holds; }",
+             side[0], signs[i % UR_COUNT_OF(signs)], side[1]);
+    test_model model = model_compile(source);
+    check_against_enumeration(&model, NULL, "f(uniform(-4, 4))", source);
+    model_free(&model);
+  }
+}
+
 // An ideal run may read only such state as it has set.
 static void append_state_setting(ur_buf *text, const ur_program *program) {
   for (uint32_t i = 0; i < program->variable_count; i++) {
@@ -254,6 +277,7 @@ TEST(refusals_name_the_line) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_draw_that_is_only_compared_equals_enumeration),
       cmocka_unit_test(random_programs_equal_enumeration),
       cmocka_unit_test(games_equal_enumeration),
       cmocka_unit_test(loops_that_come_back_are_solved),

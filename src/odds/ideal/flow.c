@@ -265,6 +265,12 @@ run_plainly(ur_value *cells, const ur_frame *frame, uint32_t place) {
     case UR_QUICK_LT: set_cell(to, (a ^ action->sign) < (b ^ action->sign)); break;
     case UR_QUICK_GT: set_cell(to, (a ^ action->sign) > (b ^ action->sign)); break;
     case UR_QUICK_OPERATE: set_cell(to, operate_plainly(action, a, b)); break;
+    case UR_QUICK_LOAD: *to = cells[a]; break;
+    case UR_QUICK_INDEX:
+      if (b >= cells[action->c] || b & action->sign)
+        return (uint32_t)(action - actions);
+      set_cell(to, a + b * action->count);
+      break;
     case UR_QUICK_BRANCH:
       if (!a && frame->fence && action->target > frame->fence)
         return (uint32_t)(action - actions);

@@ -36,8 +36,10 @@ typedef enum {
   UR_QUICK_PASS, // A merge that would find no equal runs.
   UR_QUICK_MOVE,
   UR_QUICK_BRANCH,
+  UR_QUICK_LOAD,
   UR_QUICK_OPERATE,
   // The commonest operations on integers, which use `mask` and `sign`.
+  UR_QUICK_INDEX,
   UR_QUICK_ADD,
   UR_QUICK_SUB,
   UR_QUICK_EQ,

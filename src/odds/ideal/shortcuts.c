@@ -20,6 +20,8 @@ static ur_quick_kind quick_kind(const ur_action *action) {
   switch (action->kind) {
   case UR_ACT_MOVE: return UR_QUICK_MOVE;
   case UR_ACT_OPERATE: return quick_operation(action);
+  case UR_ACT_INDEX: return action->type.bits <= 64 ? UR_QUICK_INDEX : UR_QUICK_NONE;
+  case UR_ACT_LOAD: return UR_QUICK_LOAD;
   case UR_ACT_JUMP:
   case UR_ACT_BRANCH: return UR_QUICK_BRANCH;
   default: return UR_QUICK_NONE;
@@ -57,7 +59,7 @@ static void find_shortcut(const ur_routines *r, ur_routine *routine, uint32_t pl
     action->quick = UR_QUICK_PASS;
   else if (action->kind == UR_ACT_DRAW)
     action->target = comparison_of(routine, place);
-  else if (action->quick >= UR_QUICK_ADD) {
+  else if (action->quick >= UR_QUICK_INDEX) {
     action->mask = UINT64_MAX >> (64 - action->type.bits);
     action->sign = (uint64_t)(action->type.kind == UR_SIGNED) << (action->type.bits - 1);
   }
