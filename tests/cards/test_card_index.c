@@ -21,8 +21,8 @@ static const char *const scryfall[] = {
     "{'name':'Sprout // Fen','layout':'modal_dfc','produced_mana':['G'],'card_faces':["
     "{'name':'Sprout','mana_cost':'{X}{G}','type_line':'Sorcery','colors':['G']},"
     "{'name':'Fen','type_line':'Land','oracle_text':'This land enters tapped.\\n{T}: Add {G}.'}]}",
-    "{'name':'Dûn Ægis','layout':'normal','type_line':'Land — Island Swamp','power':null,"
-    "'oracle_text':'Dûn Ægis enters the battlefield tapped unless it rains.'}",
+    ("{'name':'Dûn Ægis','layout':'normal','type_line':'Land — Island Swamp','power':null,"
+     "'oracle_text':'Dûn Ægis enters the battlefield tapped unless it rains.'}"),
     "{'name':'Gale Heron','layout':'token','type_line':'Token Creature'}",
 };
 

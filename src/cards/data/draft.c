@@ -57,7 +57,6 @@ static unsigned colours_of(const ur_card_face *face) {
 
 // `is_cast` is whether the face counts towards the card's cost and colours.
 static void add_face(ur_card *card, joined_faces *joined, const ur_card_face *face, bool is_cast) {
-  join(&joined->text, "\n", joined->name.length ? "//" : "");
   join(&joined->name, " // ", face->name);
   join(&joined->type_line, " // ", face->type_line);
   join(&joined->text, "\n", face->text);

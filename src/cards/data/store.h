@@ -12,7 +12,7 @@
 #include "base/loader.h"
 
 // Raise it whenever the same source would give another index.
-#define UR_CARD_STORE_VERSION "2"
+#define UR_CARD_STORE_VERSION "3"
 
 // clang-format off
 #define UR_SQLITE_FUNCTIONS(X) X(sqlite3_open_v2) X(sqlite3_close) X(sqlite3_exec) \
