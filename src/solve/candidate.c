@@ -82,6 +82,7 @@ void ur_candidate_sample(ur_value *candidate, const ur_problem *problem, uint64_
   if (!ur_space_advance(problem->space))
     return;
   // Another setting of the params may take the step's structure away.
-  if (!ur_stream_jumps_quickly(problem->stream) || problem->space->axes.items[0].kind == UR_AXIS_PARAM)
+  if (!ur_stream_jumps_quickly(problem->stream) ||
+      problem->space->axes.items[0].kind == UR_AXIS_PARAM)
     candidate[problem->space->axes.count - 1] %= NEAR_ADVANCES;
 }

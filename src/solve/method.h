@@ -20,7 +20,7 @@ typedef struct {
   const ur_entry *entries;
   size_t entry_count;
   ur_effort effort;
-  bool explain; // Worth measuring all observations, not just enough of them.
+  bool explain;    // Worth measuring all observations, not just enough of them.
   bool is_literal; // No state may stand for another, even one that gives the same values.
   unsigned threads;
   const ur_host *host;

@@ -299,8 +299,8 @@ static ur_buf round_trip(ur_card_index *index, const reading *original, const ch
 
 static void test_round_trips(void **fixture) {
   static const char *const decks[] = {
-      "NAME:A <b> & \"c\"\n4 =Elk\n1 +3 Club\n2 Elk & \"Owl\", <the> Yak\n1 Deck\n1 'Tis Elk\nSB: "
-      "3 =Elk",
+      ("NAME:A <b> & \"c\"\n4 =Elk\n1 +3 Club\n2 Elk & \"Owl\", <the> Yak\n1 Deck\n1 'Tis Elk\nSB: "
+       "3 =Elk"),
       "1 Ebb/Surge\n2 Pup\n3 Gnu/Yak\n1 Hat (Worn)\n\n20 Island",
       "Commander\n1 Éa, Dusk's Heir\n1 Pup\nDeck\n98 Forest",
       "Commander\n1 Pup\nDeck\n59 Forest\nSideboard\n1 Moss Troll",
