@@ -48,6 +48,13 @@ install_packages() {
   fi
 } >&2
 
+# Installs the page's linters and browser driver, unless web/node_modules already has them.
+install_web_tools() {
+  local installed=web/node_modules/installed-lock.json
+  if cmp -s web/package-lock.json "$installed"; then return; fi
+  (cd web && npm ci --ignore-scripts --no-audit --no-fund) && cp web/package-lock.json "$installed"
+} >&2
+
 # build FOLDER TARGET [CMAKE_OPTION...]
 build() {
   cmake -S . -B "$1" "${@:3}" && cmake --build "$1" --target "$2" --parallel "$cores"

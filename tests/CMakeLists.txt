@@ -29,3 +29,14 @@ foreach(script IN LISTS cli_tests)
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/cli")
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "UNROLL=$<TARGET_FILE:unroll>")
 endforeach()
+
+# Each web/tests/NAME.test.mjs drives the workbench in headless Chromium, as web_NAME. A sanitized
+# build leaves them out: cli_serve covers its server, and the page is the same.
+if(UNROLL_WORKBENCH AND NOT UNROLL_SANITIZE)
+  file(GLOB web_tests CONFIGURE_DEPENDS ../web/tests/*.test.mjs)
+  foreach(script IN LISTS web_tests)
+    get_filename_component(name "${script}" NAME_WE)
+    add_test(NAME web_${name} COMMAND node --test "${script}")
+    set_tests_properties(web_${name} PROPERTIES ENVIRONMENT "UNROLL=$<TARGET_FILE:unroll>")
+  endforeach()
+endif()

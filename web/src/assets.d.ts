@@ -1,0 +1,12 @@
+// What the bundler makes of files that are not scripts.
+declare module "*.css";
+
+declare module "*.txt" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.roll" {
+  const text: string;
+  export default text;
+}
