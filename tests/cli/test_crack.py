@@ -16,7 +16,7 @@ int next() draws 0..15 { s = s * 25173 + 13849; return s >> 12; }
 
 
 def next_lamps():
-    lines = (ROOT / "tests" / "cli" / "lamps_next.txt").read_text().splitlines()
+    lines = (ROOT / "examples" / "lamps_next.txt").read_text().splitlines()
     return [word == "1" for line in lines if line[0] != "#" for word in line.split()]
 
 
