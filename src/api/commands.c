@@ -294,7 +294,11 @@ static const char *const combat_examples[] = {
 static const ur_option list_options[] = {LAST_OPTIONS};
 static const char *const list_examples[] = {"list", NULL};
 
-static const ur_option show_options[] = {MODEL_OPERAND, LAST_OPTIONS};
+static const ur_option show_options[] = {
+  MODEL_OPERAND,
+  {"outline", NULL, "list its state, params and functions, with those that it brings in", 0},
+  LAST_OPTIONS,
+};
 static const char *const show_examples[] = {"show java", "show minecraft > my_game.roll", NULL};
 
 static const ur_option help_options[] = {

@@ -1,5 +1,5 @@
 // The commands "list" and "show".
-#include "api/options.h"
+#include "api/outline.h"
 #include "base/text.h"
 #include "lang/library.h"
 
@@ -87,6 +87,8 @@ ur_status ur_answer_list(ur_query *query) {
 }
 
 ur_status ur_answer_show(ur_query *query) {
+  if (ur_has(query, "outline"))
+    return ur_with_session(query, ur_add_outline);
   const char *model = ur_text_of(query, "model");
   const ur_source *source = NULL;
   if (ur_query_file(query, model) || strpbrk(model, "./"))

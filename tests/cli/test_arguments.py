@@ -87,6 +87,33 @@ class Help(CliTest):
             self.assertEqual(self.unroll("show", path.stem).stdout, source)
             self.assertEqual(self.answer("show", path)["source"], source)
 
+    def test_an_outline_lists_params_state_and_functions(self):
+        self.write("part.roll", "state u32 s;\nint die() draws 1..6 { return ++s % 6 + 1; }\n")
+        model = self.write(
+            "game.roll",
+            'use "part.roll";\nenum Side { LEFT, RIGHT };\n'
+            "param int edge = -2 in -5..5; param u64 key; param Side side = RIGHT;\n"
+            "param double luck = 0.5 in 0..1; param bool on = true; param u8 grid[2];\n"
+            "int twice(int x) { return 2 * x; }\n",
+        )
+        outline = self.answer("show", model, "--outline")
+        keys = ["name", "kind", "value", "ranged", "low", "high", "enumerators"]
+        self.assertEqual(
+            [[param.get(key) for key in keys] for param in outline["params"]],
+            [
+                ["edge", "integer", -2, True, "-5", "5", None],
+                ["key", "integer", "0", False, "0", str(2**64 - 1), None],
+                ["side", "enum", "RIGHT", False, None, None, ["LEFT", "RIGHT"]],
+                ["luck", "float", 0.5, True, "0.0", "1.0", None],
+                ["on", "bool", True, False, None, None, None],
+                ["grid", "array", None, False, None, None, None],
+            ],
+        )
+        self.assertEqual([variable["name"] for variable in outline["state"]], ["s"])
+        functions = {f["name"]: (f["draws"], f["line"]) for f in outline["functions"]}
+        self.assertEqual(functions, {"die": (True, None), "twice": (False, 5)})
+        self.assertIn(" edge = -2 in -5..5\n", self.unroll("show", model, "--outline").stdout)
+
     def test_list_says_how_far_each_model_was_checked(self):
         printed = self.unroll("list").stdout
         self.assertLessEqual(max(map(len, printed.splitlines())), 100)

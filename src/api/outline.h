@@ -1,0 +1,9 @@
+// A model's params, state and functions, for `show --outline`.
+#ifndef UR_API_OUTLINE_H
+#define UR_API_OUTLINE_H
+
+#include "api/session.h"
+
+ur_status ur_add_outline(ur_session *session);
+
+#endif
