@@ -10,15 +10,11 @@ typedef struct {
   M4RI_FUNCTIONS(UR_AS_FUNCTION_POINTER)
 } m4ri_calls;
 
-// The library stays loaded: it builds its tables each time that it starts.
 static ur_status load(m4ri_calls *calls, ur_diag *diag) {
-  void *library = dlopen(UR_M4RI_SONAME, RTLD_LAZY | RTLD_LOCAL);
+  void *library = ur_open_library(UR_M4RI_SONAME);
   if (library M4RI_FUNCTIONS(UR_AS_LOOK_UP))
     return UR_OK;
-  ur_diag_set(diag, UR_NOWHERE, "a state this large needs M4RI, and %s cannot be loaded",
-              UR_M4RI_SONAME);
-  ur_diag_hint(diag, "install libm4ri-dev");
-  return UR_ERR_SYSTEM;
+  return ur_fail_load(diag, UR_M4RI_SONAME, "a state this large needs M4RI", "install libm4ri-dev");
 }
 
 ur_status ur_bit_matrix_reduce(ur_bit_matrix *matrix, ur_diag *diag) {

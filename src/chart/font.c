@@ -17,13 +17,11 @@ struct ur_font {
 };
 
 static ur_status start(ur_font *calls, ur_diag *diag) {
-  void *library = dlopen(UR_FREETYPE_SONAME, RTLD_LAZY | RTLD_LOCAL);
+  void *library = ur_open_library(UR_FREETYPE_SONAME);
   if (library FREETYPE_FUNCTIONS(UR_AS_LOOK_UP))
     return calls->FT_Init_FreeType(&calls->freetype) ? ur_fail_memory(diag) : UR_OK;
-  ur_diag_set(diag, UR_NOWHERE, "a PNG needs FreeType, and %s cannot be loaded",
-              UR_FREETYPE_SONAME);
-  ur_diag_hint(diag, "install libfreetype-dev, or write an .svg");
-  return UR_ERR_SYSTEM;
+  return ur_fail_load(diag, UR_FREETYPE_SONAME, "a PNG needs FreeType",
+                      "install libfreetype-dev, or write an .svg");
 }
 
 static ur_status open_face(FT_Face *out, const ur_font *font, const char *path, ur_diag *diag) {

@@ -12,12 +12,11 @@ typedef struct {
 } png_calls;
 
 static ur_status load(png_calls *calls, ur_diag *diag) {
-  void *library = dlopen(UR_PNG_SONAME, RTLD_LAZY | RTLD_LOCAL);
+  void *library = ur_open_library(UR_PNG_SONAME);
   if (library LIBPNG_FUNCTIONS(UR_AS_LOOK_UP))
     return UR_OK;
-  ur_diag_set(diag, UR_NOWHERE, "a PNG needs libpng, and %s cannot be loaded", UR_PNG_SONAME);
-  ur_diag_hint(diag, "install libpng-dev, or write an .svg");
-  return UR_ERR_SYSTEM;
+  return ur_fail_load(diag, UR_PNG_SONAME, "a PNG needs libpng",
+                      "install libpng-dev, or write an .svg");
 }
 
 static ur_status encode(ur_buf *out, const png_calls *png, const ur_raster *raster, ur_diag *diag) {

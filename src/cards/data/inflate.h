@@ -17,12 +17,10 @@ typedef struct {
 } ur_zlib;
 
 static inline ur_status ur_zlib_load(ur_zlib *calls, ur_diag *diag) {
-  void *library = dlopen(UR_ZLIB_SONAME, RTLD_LAZY | RTLD_LOCAL);
+  void *library = ur_open_library(UR_ZLIB_SONAME);
   if (library UR_ZLIB_FUNCTIONS(UR_AS_LOOK_UP))
     return UR_OK;
-  ur_diag_set(diag, UR_NOWHERE, "card data needs zlib, and %s cannot be loaded", UR_ZLIB_SONAME);
-  ur_diag_hint(diag, "install zlib1g-dev");
-  return UR_ERR_SYSTEM;
+  return ur_fail_load(diag, UR_ZLIB_SONAME, "card data needs zlib", "install zlib1g-dev");
 }
 
 #endif

@@ -1,13 +1,10 @@
 #include "cards/data/store.h"
 
 static ur_status load(ur_card_store *calls, ur_diag *diag) {
-  void *library = dlopen(UR_SQLITE_SONAME, RTLD_LAZY | RTLD_LOCAL);
+  void *library = ur_open_library(UR_SQLITE_SONAME);
   if (library UR_SQLITE_FUNCTIONS(UR_AS_LOOK_UP))
     return UR_OK;
-  ur_diag_set(diag, UR_NOWHERE, "card data needs SQLite, and %s cannot be loaded",
-              UR_SQLITE_SONAME);
-  ur_diag_hint(diag, "install libsqlite3-dev");
-  return UR_ERR_SYSTEM;
+  return ur_fail_load(diag, UR_SQLITE_SONAME, "card data needs SQLite", "install libsqlite3-dev");
 }
 
 static ur_status fail(ur_card_store *store, ur_diag *diag) {

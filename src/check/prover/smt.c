@@ -16,15 +16,11 @@ typedef struct {
   pthread_cond_t ended;
 } solver_run;
 
-// The library stays loaded, as it is slow to start.
 static ur_status load(ur_z3_calls *calls, ur_diag *diag) {
-  void *library = dlopen(UR_Z3_SONAME, RTLD_LAZY | RTLD_LOCAL);
+  void *library = ur_open_library(UR_Z3_SONAME);
   if (library UR_Z3_FUNCTIONS(UR_AS_LOOK_UP))
     return UR_OK;
-  ur_diag_set(diag, UR_NOWHERE, "checking this model needs Z3, and %s cannot be loaded",
-              UR_Z3_SONAME);
-  ur_diag_hint(diag, "install libz3-dev");
-  return UR_ERR_SYSTEM;
+  return ur_fail_load(diag, UR_Z3_SONAME, "checking this model needs Z3", "install libz3-dev");
 }
 
 ur_status ur_smt_new(ur_smt **out, ur_diag *diag) {

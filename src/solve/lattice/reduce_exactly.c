@@ -30,15 +30,11 @@ _Static_assert(FLINT_BITS == 64, "a 128-bit number is passed as two limbs");
 // Times this, every axis's scale is a whole number.
 static const double whole_scale = 0x1p192;
 
-// The library stays loaded: it leaves thread-local caches behind.
 static ur_status load(flint_calls *calls, ur_diag *diag) {
-  void *library = dlopen(UR_FLINT_SONAME, RTLD_LAZY | RTLD_LOCAL);
+  void *library = ur_open_library(UR_FLINT_SONAME);
   if (library FLINT_FUNCTIONS(UR_AS_LOOK_UP))
     return UR_OK;
-  ur_diag_set(diag, UR_NOWHERE, "this lattice needs FLINT, and %s cannot be loaded",
-              UR_FLINT_SONAME);
-  ur_diag_hint(diag, "install libflint-dev");
-  return UR_ERR_SYSTEM;
+  return ur_fail_load(diag, UR_FLINT_SONAME, "this lattice needs FLINT", "install libflint-dev");
 }
 
 static void set_number(const flint_calls *flint, fmpz *out, ur_u128 value, bool zero_is_2_128) {

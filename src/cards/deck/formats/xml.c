@@ -39,13 +39,11 @@ typedef struct {
 } reader;
 
 static ur_status load(expat_calls *calls, ur_diag *diag) {
-  void *library = dlopen(UR_EXPAT_SONAME, RTLD_LAZY | RTLD_LOCAL);
+  void *library = ur_open_library(UR_EXPAT_SONAME);
   if (library EXPAT_FUNCTIONS(UR_AS_LOOK_UP))
     return UR_OK;
-  ur_diag_set(diag, UR_NOWHERE, "a deck in XML needs Expat, and %s cannot be loaded",
-              UR_EXPAT_SONAME);
-  ur_diag_hint(diag, "install libexpat1, or export the deck as text");
-  return UR_ERR_SYSTEM;
+  return ur_fail_load(diag, UR_EXPAT_SONAME, "a deck in XML needs Expat",
+                      "install libexpat1, or export the deck as text");
 }
 
 static ur_span here(const reader *r) {
