@@ -38,7 +38,8 @@ add_custom_command(OUTPUT library_models.c
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(REMOVE_ITEM engine_sources ${cli_sources} "")
+file(GLOB serve_sources CONFIGURE_DEPENDS src/serve/*.c)
+list(REMOVE_ITEM engine_sources ${cli_sources} ${serve_sources})
 
 add_library(libunroll STATIC ${engine_sources} library_models.c)
 set_target_properties(libunroll PROPERTIES OUTPUT_NAME unroll)
@@ -54,14 +55,19 @@ add_executable(predict examples/predict.c)
 target_link_libraries(predict PRIVATE libunroll)
 
 # A library that is slow to load and seldom needed is opened by its soname, UR_NAME_SONAME.
+# TARGET names who opens it, if not libunroll; other arguments go to find_path.
 function(open_when_needed name header library)
-  find_path(${name}_INCLUDE_DIR ${header} ${ARGN} REQUIRED)
+  cmake_parse_arguments(opener "" TARGET "" ${ARGN})
+  if(NOT opener_TARGET)
+    set(opener_TARGET libunroll)
+  endif()
+  find_path(${name}_INCLUDE_DIR ${header} ${opener_UNPARSED_ARGUMENTS} REQUIRED)
   find_library(${name}_LIBRARY ${library} REQUIRED)
   get_filename_component(file "${${name}_LIBRARY}" REALPATH)
   get_filename_component(file "${file}" NAME)
   string(REGEX REPLACE "(\\.so\\.[0-9]+).*" "\\1" soname "${file}")
-  target_include_directories(libunroll SYSTEM PRIVATE "${${name}_INCLUDE_DIR}")
-  target_compile_definitions(libunroll PRIVATE UR_${name}_SONAME="${soname}")
+  target_include_directories(${opener_TARGET} SYSTEM PRIVATE "${${name}_INCLUDE_DIR}")
+  target_compile_definitions(${opener_TARGET} PRIVATE UR_${name}_SONAME="${soname}")
 endfunction()
 open_when_needed(FLINT flint/fmpz_lll.h flint)
 open_when_needed(M4RI m4ri/m4ri.h m4ri)
@@ -77,6 +83,8 @@ find_path(UNROLL_FONT_FOLDER DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/sh
           PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF REQUIRED)
 set_source_files_properties(src/chart/font.c PROPERTIES
                             COMPILE_DEFINITIONS UR_FONT_FOLDER="${UNROLL_FONT_FOLDER}")
+
+include(cmake/workbench.cmake)
 
 if(UNROLL_TESTS)
   enable_testing()

@@ -14,8 +14,8 @@ from typing import Optional
 ENGINE = (
     "base lang eval term stream observe solve sweep search chart odds check map patch cards api"
 ).split()
-# These see only themselves and include/unroll/.
-FRONT_ENDS = ["cli"]
+# These see only themselves, include/unroll/ and the headers given here.
+FRONT_ENDS = {"serve": [], "cli": [Path("src/serve/serve.h")]}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
@@ -38,6 +38,8 @@ def may_include(folder: Optional[str], header: Path) -> bool:
         return True
     if folder is None:
         return False
+    if header in FRONT_ENDS.get(folder, []):
+        return True
     visible = ENGINE[: ENGINE.index(folder) + 1] if folder in ENGINE else [folder]
     return folder_of(header) in visible
 
@@ -46,7 +48,7 @@ def faults(path: Path) -> Iterator[str]:
     if path.parts[0] not in ("src", "include", "examples"):
         return
     folder = folder_of(path)
-    if folder is not None and folder not in ENGINE + FRONT_ENDS:
+    if folder is not None and folder not in [*ENGINE, *FRONT_ENDS]:
         yield f"{path}: src/{folder} has no place in the order; add it to scripts/check_includes.py"
         return
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):

@@ -301,6 +301,15 @@ static const ur_option show_options[] = {
 };
 static const char *const show_examples[] = {"show java", "show minecraft > my_game.roll", NULL};
 
+static const ur_option serve_options[] = {
+  {"port", "N", "listen on this port; 0 takes any free one (default 7655, if it is free)", 0},
+  {"no-open", NULL, "leave the browser alone", 0},
+  CARDS_OPTION,
+  {"time", "SECONDS", "give up on any one question after this long (default 600)", 0},
+  LAST_OPTIONS,
+};
+static const char *const serve_examples[] = {"serve", "serve --port 0 --no-open", NULL};
+
 static const ur_option help_options[] = {
   {"command", "COMMAND", "the command to describe", UR_OPERAND},
   LAST_OPTIONS,
@@ -331,6 +340,7 @@ static const ur_command commands[] = {
    combat_options, combat_examples},
   {"list", "List the library's models", ur_answer_list, list_options, list_examples},
   {"show", "Print a model's source", ur_answer_show, show_options, show_examples},
+  {"serve", "Open the workbench in a browser", ur_answer_serve, serve_options, serve_examples},
   {"help", "Describe the commands", answer_help, help_options, help_examples},
 };
 // clang-format on

@@ -141,6 +141,14 @@ void cli_json_document(const ur_node *root);
 // The document for a failure that has no answer. Neither text may need escapes.
 void cli_json_failure(const char *kind, const char *message);
 
+// serve.c
+
+// Runs the workbench until a signal comes. `settings` is the library's answer to "serve".
+ur_status cli_serve(const ur_node *settings, bool json);
+
+// If the program's first argument makes it one of the workbench's jobs, runs that to its end.
+bool cli_serve_job(int *code, const char *argument);
+
 // interrupt.c
 
 enum { CLI_EXIT_INTERRUPTED = 130 };

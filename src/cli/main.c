@@ -99,6 +99,8 @@ static int ask(ur_query *query, const char *command, bool json, bool live) {
   const ur_node *answer = ur_query_answer(query);
   if (!answer)
     return fail(json && !out.json.members, "cannot answer", ENOMEM);
+  if (status == UR_OK && strcmp(command, "serve") == 0)
+    return exit_code(cli_serve(answer, json));
   if (!out.view)
     cli_json_finish(&out.json, answer);
   else if (out.view->answer && is_new)
@@ -125,6 +127,9 @@ static int run(ur_query *query, ur_query *help, const char *command, char **word
 
 static int dispatch(char **words) {
   const char *command = *words ? *words++ : "help";
+  int code = 0;
+  if (cli_serve_job(&code, command))
+    return code;
   if (strcmp(command, "--version") == 0) {
     printf("unroll %s\n", ur_version());
     return EXIT_ANSWERED;
@@ -133,7 +138,7 @@ static int dispatch(char **words) {
     command = "help";
   ur_query *query = ur_query_new();
   ur_query *help = ur_query_new();
-  int code = query && help ? run(query, help, command, words) : fail(false, "cannot start", ENOMEM);
+  code = query && help ? run(query, help, command, words) : fail(false, "cannot start", ENOMEM);
   ur_query_free(query);
   ur_query_free(help);
   return code;

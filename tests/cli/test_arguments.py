@@ -66,6 +66,8 @@ class Help(CliTest):
             for example in command["examples"]:
                 with self.subTest(example):
                     self.assertIn(example, usage)
+                    if command["name"] == "serve":
+                        continue  # It runs until it is stopped; test_serve.py runs these.
                     finds_bugs = command["name"] == "check"
                     self.unroll(*shlex.split(example.split(" > m")[0]), code=int(finds_bugs))
 
