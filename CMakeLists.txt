@@ -33,7 +33,7 @@ file(GLOB models CONFIGURE_DEPENDS library/*.roll)
 add_custom_command(OUTPUT library_models.c
   COMMAND "${CMAKE_COMMAND}" "-DLIBRARY=${PROJECT_SOURCE_DIR}/library" -DOUTPUT=library_models.c
           -P "${PROJECT_SOURCE_DIR}/cmake/embed_library.cmake"
-  DEPENDS ${models} cmake/embed_library.cmake
+  DEPENDS ${models} library/help_examples.txt cmake/embed_library.cmake
   VERBATIM)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)

@@ -4,6 +4,7 @@
 
 #include "api/options.h"
 #include "base/suggest.h"
+#include "lang/library.h"
 
 // clang-format off
 #define MODEL_OPERAND \
@@ -62,13 +63,6 @@ static const ur_option run_options[] = {
   LAST_OPTIONS,
 };
 
-static const char *const run_examples[] = {
-  "run java 'nextInt(6)' --seed 42 -n 10",
-  "run java 'nextDouble()' --state 0x5deece66d --skip -1000",
-  "run minecraft --seed 81985529216486 --against lamps.txt --of 'dropper(8) == 7'",
-  NULL,
-};
-
 static const ur_option jump_options[] = {
   MODEL_OPERAND,
   START_OPTIONS,
@@ -82,14 +76,6 @@ static const ur_option jump_options[] = {
   {"threads", "N", "try states on N threads (default: every core)", 0},
   MODEL_OPTIONS,
   LAST_OPTIONS,
-};
-
-static const char *const jump_examples[] = {
-  "jump java --seed 42 --by 1e12",
-  "jump java --seed 42 --to 0xb805a9d92703",
-  "jump java --table 8 -n 256 --radix 8",
-  "jump mario64 --cycles",
-  NULL,
 };
 
 static const ur_option crack_options[] = {
@@ -109,15 +95,6 @@ static const ur_option crack_options[] = {
   LAST_OPTIONS,
 };
 
-static const char *const crack_examples[] = {
-  "crack minecraft lamps.txt --of 'dropper(8) == 7' --next 256",
-  "crack java --of 'nextDouble()' --saw '0.7275636800328681 0.6832234717598454'",
-  "crack java --saw '12 x nextFloat() > 0.9f' --limit 5 --explain",
-  "crack glibc --seeds 2024-02-08T15:38 --of 'rand() % 100' --saw '14 39 52 4'",
-  "crack msvc --live --of 'rand() % 6 + 1' --saw '3 1 4 1 2 2 1 2 3 4'",
-  NULL,
-};
-
 static const ur_option find_options[] = {
   MODEL_OPERAND,
   {"cond", "COND", "the condition that must hold", UR_OPERAND | UR_REQUIRED},
@@ -128,13 +105,6 @@ static const ur_option find_options[] = {
   SEARCH_OPTIONS,
   MODEL_OPTIONS,
   LAST_OPTIONS,
-};
-
-static const char *const find_examples[] = {
-  "find java 'nextInt(1000) == 0' --seed 42 --within 0..9999 --show 'nextInt(6)'",
-  "find java 'nextInt(100) == 7' --seeds 0..1e6 --best 'nextDouble()' --limit 3",
-  "find msvc 'rand() == 42' --seeds 0..2^20 --journal search.journal",
-  NULL,
 };
 
 static const ur_option odds_options[] = {
@@ -159,14 +129,6 @@ static const ur_option odds_options[] = {
   LAST_OPTIONS,
 };
 
-static const char *const odds_examples[] = {
-  "odds java 'nextInt(6) + nextInt(6) + 2' -o two_dice.svg",
-  "odds galactic_empire 'objects()' --vs maxplanets=3",
-  "odds msvc 'rand() % 6' --seeds 0..9999",
-  "odds java 'nextDouble() * nextDouble() < 0.5' --samples 1e5",
-  NULL,
-};
-
 static const ur_option check_options[] = {
   MODEL_OPERAND,
   {"expr", "EXPR", "what to check (default: each function of the file that takes no arguments)", UR_OPERAND},
@@ -176,14 +138,6 @@ static const ur_option check_options[] = {
   {"budget", "N", "loop turns and calls allowed in one evaluation (default 10000000)", 0},
   {"sarif", NULL, "print the findings as a SARIF 2.1.0 log, for CI", 0},
   LAST_OPTIONS,
-};
-
-static const char *const check_examples[] = {
-  "check galactic_empire",
-  "check galactic_empire 'objects()' --set maxplanets=9",
-  "check msvc 'rand() % 1000'",
-  "check gandhi --sarif",
-  NULL,
 };
 
 static const ur_option map_options[] = {
@@ -207,14 +161,6 @@ static const ur_option map_options[] = {
   LAST_OPTIONS,
 };
 
-static const char *const map_examples[] = {
-  "map civ1 'special(x, y)' --x 0..79 --y 0..49 --set tmw=15303 --layer 'hut(x, y)'",
-  "map civ1 'special(x, y)' --x 0..63 --y 4..47 --vary x_mul=0..15 --vary y_mul=0..15 -o sheet.png",
-  "map minecraft 'slime(x, y)' --x -500..499 --y -500..499 --set world_seed=42 --count --densest 16x16",
-  "map java '(x * x + y * y) % 7' --x -20..20 --y -10..10 -o rings.csv",
-  NULL,
-};
-
 static const ur_option patch_options[] = {
   MODEL_OPERAND,
   {"file", "FILE", "the game's file, which is never changed", UR_OPERAND | UR_REQUIRED},
@@ -225,13 +171,6 @@ static const ur_option patch_options[] = {
   LAST_OPTIONS,
 };
 
-static const char *const patch_examples[] = {
-  "patch civ1 CIV.EXE --set x_mul=7 --set y_mul=5 -o NEW.EXE",
-  "patch civ1 CIV.EXE --set x_mul=7 -o specials.ips",
-  "patch civ1 CIVIL0.SVE --read CIVIL0.SVE --set tmw=1234 -o CIVIL1.SVE",
-  NULL,
-};
-
 static const ur_option cards_options[] = {
   {"query", "QUERY", "a name, or a search in Scryfall's syntax: t: o: c: id: m: kw: mv pow tou, or, -", UR_OPERAND | UR_REQUIRED | UR_REPEATS},
   CARDS_OPTION,
@@ -239,13 +178,6 @@ static const ur_option cards_options[] = {
   {"reverse", NULL, "list the other way round", 0},
   {"limit", "N", "list at most N cards; all are counted (default 100)", 0},
   LAST_OPTIONS,
-};
-
-static const char *const cards_examples[] = {
-  "cards Island",
-  "cards 't:creature (c:u or mv<=2) -kw:flying' --cards invented_cards.jsonl",
-  "cards 't:creature pow>=tou' --sort mv --limit 3",
-  NULL,
 };
 
 static const ur_option deck_options[] = {
@@ -265,16 +197,6 @@ static const ur_option deck_options[] = {
   LAST_OPTIONS,
 };
 
-static const char *const deck_examples[] = {
-  "deck splash.txt --want 'count(\"Island\") >= 1 && count(\"Ebbing Whisper\") >= 1' --turn 7",
-  "deck splash.txt --cards invented_cards.jsonl",
-  "deck splash.txt --want 'count(\"t:land\") >= turn' --keep 'count(\"t:land\") >= 2' -o lands.svg",
-  "deck splash.txt --vary 'Island=3..9'",
-  "deck splash.txt --hand --seed 7 -n 3",
-  "deck splash.txt -o splash.cod",
-  NULL,
-};
-
 static const ur_option combat_options[] = {
   {"file", "FILE", "the board; - reads standard input", UR_OPERAND | UR_REQUIRED},
   {"turns", "N", "look N of the attacker's turns ahead, with the swings back between (default 1)", 0},
@@ -284,22 +206,13 @@ static const ur_option combat_options[] = {
   LAST_OPTIONS,
 };
 
-static const char *const combat_examples[] = {
-  "combat board.txt",
-  "combat board.txt --turns 3",
-  "combat board.txt --blocks --turns 2",
-  NULL,
-};
-
 static const ur_option list_options[] = {LAST_OPTIONS};
-static const char *const list_examples[] = {"list", NULL};
 
 static const ur_option show_options[] = {
   MODEL_OPERAND,
   {"outline", NULL, "list its state, params and functions, with those that it brings in", 0},
   LAST_OPTIONS,
 };
-static const char *const show_examples[] = {"show java", "show minecraft > my_game.roll", NULL};
 
 static const ur_option serve_options[] = {
   {"port", "N", "listen on this port; 0 takes any free one (default 7655, if it is free)", 0},
@@ -308,40 +221,30 @@ static const ur_option serve_options[] = {
   {"time", "SECONDS", "give up on any one question after this long (default 600)", 0},
   LAST_OPTIONS,
 };
-static const char *const serve_examples[] = {"serve", "serve --port 0 --no-open", NULL};
 
 static const ur_option help_options[] = {
   {"command", "COMMAND", "the command to describe", UR_OPERAND},
   LAST_OPTIONS,
 };
-static const char *const help_examples[] = {"help crack", NULL};
 
 static ur_status answer_help(ur_query *query);
 
 static const ur_command commands[] = {
-  {"run", "Evaluate an expression from a known state", ur_answer_run, run_options, run_examples},
-  {"jump", "Move a state any distance, or measure one", ur_answer_jump, jump_options, jump_examples},
-  {"crack", "Recover the generator's state from what was seen", ur_answer_crack, crack_options,
-   crack_examples},
-  {"find", "Find the seeds, frames or params where a condition holds", ur_answer_find, find_options,
-   find_examples},
-  {"odds", "Work out the chance of each value of an expression", ur_answer_odds, odds_options,
-   odds_examples},
-  {"check", "Find a model's bugs, over all params and draws", ur_answer_check, check_options,
-   check_examples},
-  {"map", "Draw an expression of x and y, and say what pattern it makes", ur_answer_map, map_options,
-   map_examples},
-  {"patch", "Write params into a copy of the game's file", ur_answer_patch, patch_options,
-   patch_examples},
-  {"cards", "Search Magic cards, in Scryfall's syntax", ur_answer_cards, cards_options,
-   cards_examples},
-  {"deck", "Work out a Magic deck's odds", ur_answer_deck, deck_options, deck_examples},
-  {"combat", "Find the best attack on a Magic board, or the best blocks", ur_answer_combat,
-   combat_options, combat_examples},
-  {"list", "List the library's models", ur_answer_list, list_options, list_examples},
-  {"show", "Print a model's source", ur_answer_show, show_options, show_examples},
-  {"serve", "Open the workbench in a browser", ur_answer_serve, serve_options, serve_examples},
-  {"help", "Describe the commands", answer_help, help_options, help_examples},
+  {"run", "Evaluate an expression from a known state", ur_answer_run, run_options},
+  {"jump", "Move a state any distance, or measure one", ur_answer_jump, jump_options},
+  {"crack", "Recover the generator's state from what was seen", ur_answer_crack, crack_options},
+  {"find", "Find the seeds, frames or params where a condition holds", ur_answer_find, find_options},
+  {"odds", "Work out the chance of each value of an expression", ur_answer_odds, odds_options},
+  {"check", "Find a model's bugs, over all params and draws", ur_answer_check, check_options},
+  {"map", "Draw an expression of x and y, and say what pattern it makes", ur_answer_map, map_options},
+  {"patch", "Write params into a copy of the game's file", ur_answer_patch, patch_options},
+  {"cards", "Search Magic cards, in Scryfall's syntax", ur_answer_cards, cards_options},
+  {"deck", "Work out a Magic deck's odds", ur_answer_deck, deck_options},
+  {"combat", "Find the best attack on a Magic board, or the best blocks", ur_answer_combat, combat_options},
+  {"list", "List the library's models", ur_answer_list, list_options},
+  {"show", "Print a model's source", ur_answer_show, show_options},
+  {"serve", "Open the workbench in a browser", ur_answer_serve, serve_options},
+  {"help", "Describe the commands", answer_help, help_options},
 };
 // clang-format on
 
@@ -358,6 +261,18 @@ ur_status ur_command_find(const ur_command **out, const char *name, ur_diag *dia
   if (!ur_suggest_hint(&near, diag))
     ur_diag_hint(diag, "'unroll help' lists the commands");
   return UR_ERR_INPUT;
+}
+
+static bool is_example_of(const ur_command *command, const char *example) {
+  size_t length = strcspn(example, " ");
+  return length == strlen(command->name) && memcmp(example, command->name, length) == 0;
+}
+
+const char *ur_command_example(const ur_command *command) {
+  for (const char *const *example = ur_library_examples; *example; example++)
+    if (is_example_of(command, *example))
+      return *example;
+  return command->name;
 }
 
 static void describe_option(ur_node *list, const ur_option *option) {
@@ -378,8 +293,9 @@ static void describe_command(ur_node *list, const ur_command *command) {
   for (const ur_option *option = command->options; option->name; option++)
     describe_option(option->traits & UR_OPERAND ? operands : options, option);
   ur_node *examples = ur_add_node(node, "examples", UR_NODE_LIST);
-  for (const char *const *example = command->examples; *example; example++)
-    ur_add_string(examples, NULL, *example);
+  for (const char *const *example = ur_library_examples; *example; example++)
+    if (is_example_of(command, *example))
+      ur_add_string(examples, NULL, *example);
 }
 
 static ur_status answer_help(ur_query *query) {

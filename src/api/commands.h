@@ -22,11 +22,13 @@ typedef struct {
   const char *name, *summary;
   ur_status (*answer)(ur_query *query); // Any status but UR_OK sets the query's diagnostic.
   const ur_option *options;             // Ends at one with no name.
-  const char *const *examples;          // Ends at NULL.
 } ur_command;
 
 // On failure the diagnostic suggests the nearest name.
 ur_status ur_command_find(const ur_command **out, const char *name, ur_diag *diag);
+
+// The first that help shows.
+const char *ur_command_example(const ur_command *command);
 
 ur_status ur_answer_run(ur_query *query);
 ur_status ur_answer_jump(ur_query *query);

@@ -94,7 +94,7 @@ static ur_status check_required(ur_query *query, const ur_command *command) {
       continue;
     ur_diag_set(&query->diag, UR_NOWHERE, "%s needs %s: %s", command->name,
                 option_label(option).text, option->help);
-    ur_diag_hint(&query->diag, "for example: unroll %s", command->examples[0]);
+    ur_diag_hint(&query->diag, "for example: unroll %s", ur_command_example(command));
     return UR_ERR_INPUT;
   }
   return UR_OK;
