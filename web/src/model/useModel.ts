@@ -43,3 +43,7 @@ export function useModel(): Model {
   };
   return { operand, settings, bare, request };
 }
+
+export function isOpen(address: Address): boolean {
+  return Boolean(address.model) || address.source !== undefined;
+}

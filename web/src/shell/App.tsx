@@ -1,20 +1,74 @@
+import "./shell.css";
 import type { JSX } from "preact";
-import { linkTo, useAddress } from "../address";
-import { VIEWS } from "./views";
+import { useLayoutEffect } from "preact/hooks";
+import { type Address, update, useAddress } from "../address";
+import { ModelPane } from "../model/ModelPane";
+import { ModelProvider } from "../model/ModelProvider";
+import { Link } from "../ui/Link";
+import { Boundary } from "./Boundary";
+import { Header } from "./Header";
+import { completion } from "./routes";
+import { type View, VIEWS } from "./views";
+
+// A link to "#main" would replace the address.
+function skipToView(event: Event): void {
+  event.preventDefault();
+  document.querySelector("main")?.focus();
+}
+
+function NoSuchView({ address }: { address: Address }): JSX.Element {
+  return (
+    <p class="notice warning" role="alert">
+      There is no view named “{address.view}”. Choose one above, or{" "}
+      <Link to={{}}>start afresh</Link>.
+    </p>
+  );
+}
+
+function Work({ address, view }: { address: Address; view?: View }): JSX.Element {
+  const main = (
+    <main id="main" class="view" tabIndex={-1}>
+      <Boundary address={address}>
+        {view ? <view.Body /> : <NoSuchView address={address} />}
+      </Boundary>
+    </main>
+  );
+  if (!view?.hasModel) return <div class="work">{main}</div>;
+  return (
+    <ModelProvider key={address.model}>
+      <div class="work with-model">
+        {main}
+        <Boundary address={address}>
+          <ModelPane />
+        </Boundary>
+      </div>
+    </ModelProvider>
+  );
+}
 
 export function App(): JSX.Element {
   const address = useAddress();
-  const view = VIEWS.find(({ name }) => name === address.view) ?? VIEWS[0];
+  const view = VIEWS.find(({ name }) => name === address.view);
+  const missing = completion(address);
+  const title = [view?.hasModel && address.model, view?.title, "unroll"]
+    .filter(Boolean)
+    .join(" · ");
+  useLayoutEffect(() => {
+    if (missing) update(missing);
+  });
+  useLayoutEffect(() => {
+    document.title = title;
+  }, [title]);
   return (
     <>
-      <nav class="row">
-        {VIEWS.map(({ name, title }) => (
-          <a key={name} href={linkTo({ ...address, view: name })}>
-            {title}
-          </a>
-        ))}
-      </nav>
-      <main class="view">{view && <view.Body />}</main>
+      <a class="skip" href="#main" onClick={skipToView}>
+        Skip to the view
+      </a>
+      <Header address={address} view={view} />
+      <Boundary address={address}>{!missing && <Work address={address} view={view} />}</Boundary>
+      <footer class="muted">
+        Everything is worked out on this computer. <a href="licences.txt">Licences</a>
+      </footer>
     </>
   );
 }

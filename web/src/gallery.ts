@@ -1,0 +1,65 @@
+// The ready questions of library/gallery.json.
+import gallery from "../../library/gallery.json";
+import type { Address } from "./address";
+import { DROPPERS } from "./views/crack/example";
+
+export interface Question {
+  title: string;
+  /** What it shows, and what to try. */
+  text: string;
+  /** Its place among those that the first screen offers, from 1. */
+  featured?: number;
+  /** The address that opens it. */
+  keys: Address;
+}
+
+// Addresses that hold a file of examples/, which the gallery names rather than copies.
+const EXAMPLES: Record<string, Address> = { droppers: DROPPERS };
+
+// These views have no model, so their keys outlast a change of model.
+const KEPT = /^(deck|cards|combat)\./;
+
+export const QUESTIONS: Question[] = (gallery.questions as (Question & { example?: string })[]).map(
+  ({ example = "", ...question }) => ({
+    ...question,
+    keys: { ...EXAMPLES[example], ...question.keys },
+  }),
+);
+
+export const FIRST_QUESTION = QUESTIONS[0] as Question;
+
+export const FEATURED = QUESTIONS.filter(({ featured }) => featured).sort(
+  (a, b) => (a.featured ?? 0) - (b.featured ?? 0),
+);
+
+export function isGame(model: string): boolean {
+  return gallery.games.includes(model);
+}
+
+function keysWhere(address: Address, isWanted: (key: string) => boolean): Address {
+  return Object.fromEntries(
+    Object.entries(address).filter(([key, value]) => value !== undefined && isWanted(key)),
+  );
+}
+
+export function keysOfView(address: Address, view: string): Address {
+  return keysWhere(address, (key) => key.startsWith(`${view}.`));
+}
+
+/** The address that opens `keys` in place of the current model and its questions. */
+export function opening(current: Address, keys: Address): Address {
+  return { ...keys, ...keysWhere(current, (key) => KEPT.test(key)) };
+}
+
+export function questionsOf(model: string | undefined): Question[] {
+  return QUESTIONS.filter(({ keys }) => keys.model === model);
+}
+
+/** The ready question that the address still asks, whatever its params are set to. */
+export function askedQuestion(address: Address): Question | undefined {
+  return questionsOf(address.model).find(
+    ({ keys }) =>
+      keys.view === address.view &&
+      Object.entries(keysOfView(keys, keys.view ?? "")).every(([k, text]) => address[k] === text),
+  );
+}

@@ -1,0 +1,32 @@
+import type { JSX } from "preact";
+import { type Address, linkTo } from "../address";
+import { CopyButton } from "../ui/CommandLine";
+import { Link } from "../ui/Link";
+import { tabAddress } from "./routes";
+import { ThemeSwitch } from "./ThemeSwitch";
+import { type View, VIEWS } from "./views";
+
+const ORDER = ["library", "odds", "map", "crack", "find", "check", "deck", "combat"];
+
+export function Header({ address, view }: { address: Address; view?: View }): JSX.Element {
+  const tabs = ORDER.flatMap((name) => VIEWS.filter((tab) => tab.name === name));
+  return (
+    <header class="top">
+      <Link class="brand" to={{}}>
+        <img src="icon.svg" alt="" width={24} height={24} />
+        unroll
+      </Link>
+      <nav aria-label="Views">
+        {tabs.map((tab) => (
+          <Link key={tab.name} to={tabAddress(address, tab)} aria-current={tab === view && "page"}>
+            {tab.title}
+          </Link>
+        ))}
+      </nav>
+      <div class="tools">
+        <CopyButton text={new URL(linkTo(address), location.href).href} label="Copy link" />
+        <ThemeSwitch />
+      </div>
+    </header>
+  );
+}
