@@ -23,6 +23,13 @@ apt_install() {
   "${apt[@]}" install -y --no-install-recommends "$@"
 }
 
+# is_installed PACKAGE: a command of its name will do. Some Node.js packages bring their own npm,
+# and installing Debian's would remove them.
+is_installed() {
+  command -v "$1" >/dev/null ||
+    [[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$1" 2>/dev/null) == *[ih]i\ * ]]
+}
+
 # install_packages GROUP: installs what is missing with apt, or else names it. Carries on either
 # way, since the user may have it from somewhere that dpkg does not know of.
 install_packages() {
@@ -35,9 +42,7 @@ install_packages() {
     return
   fi
   while read -r package what; do
-    if [[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$package" 2>/dev/null) != *[ih]i\ * ]]; then
-      missing+=("$package")
-    fi
+    is_installed "$package" || missing+=("$package")
   done <<<"$(list_packages "$1")"
   if [[ ${#missing[@]} -eq 0 ]]; then return; fi
 
@@ -57,7 +62,8 @@ install_web_tools() {
 
 # build FOLDER TARGET [CMAKE_OPTION...]
 build() {
-  cmake -S . -B "$1" "${@:3}" && cmake --build "$1" --target "$2" --parallel "$cores"
+  cmake -S . -B "$1" -DUNROLL_WORKBENCH=ON "${@:3}" &&
+    cmake --build "$1" --target "$2" --parallel "$cores"
 } >&2
 
 # run_tests FOLDER

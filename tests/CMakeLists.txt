@@ -29,6 +29,9 @@ foreach(script IN LISTS cli_tests)
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/cli")
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "UNROLL=$<TARGET_FILE:unroll>")
 endforeach()
+if(NOT UNROLL_WORKBENCH)
+  set_tests_properties(cli_serve PROPERTIES DISABLED ON)
+endif()
 
 # Each web/tests/NAME.test.mjs drives the workbench in headless Chromium, as web_NAME. A sanitized
 # build leaves them out: cli_serve covers its server, and the page is the same.

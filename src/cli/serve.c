@@ -70,7 +70,9 @@ static sigset_t block_stop_signals(void) {
   struct sigaction hang_up;
   if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
     sigaddset(&signals, SIGHUP);
-  pthread_sigmask(SIG_BLOCK, &signals, NULL);
+  sigset_t blocked = signals;
+  sigaddset(&blocked, SIGPIPE); // Dying of it would leave the temporary folder behind.
+  pthread_sigmask(SIG_BLOCK, &blocked, NULL);
   return signals;
 }
 

@@ -18,7 +18,7 @@ static bool make(serve_folder *out, const char *parent, const char *prefix, serv
   if (length < (int)sizeof out->path && mkdtemp(out->path))
     return true;
   *out->path = '\0';
-  return serve_fail(why, "cannot make a temporary folder in %s: %s", parent, strerror(errno));
+  return serve_fail(why, "cannot make a temporary folder: %s; TMPDIR says where", strerror(errno));
 }
 
 static bool save(const serve_folder *folder, const serve_asset *asset, serve_message *why) {
@@ -28,7 +28,7 @@ static bool save(const serve_folder *folder, const serve_asset *asset, serve_mes
   bool is_saved =
       file >= 0 && serve_write_all(file, asset->start, (size_t)(asset->end - asset->start));
   if (!is_saved)
-    serve_fail(why, "cannot write in %s: %s", folder->path, strerror(errno));
+    serve_fail(why, "cannot write a temporary file: %s; TMPDIR says where", strerror(errno));
   if (file >= 0)
     (void)close(file);
   return is_saved;

@@ -16,7 +16,7 @@ typedef struct {
   double job_limit; // In seconds.
 } serve_settings;
 
-// Fit to show to the user.
+// Fit to show to the user. Those of serve_start quote no input.
 typedef struct {
   char text[256];
 } serve_message;

@@ -13,7 +13,7 @@ enum {
   SERVE_MOST_CONNECTIONS = 64,
   SERVE_MOST_JOBS = 8,
   SERVE_SLOT_WAIT_SECONDS = 2,
-  SERVE_IDLE_SECONDS = 30,
+  SERVE_IDLE_SECONDS = 15,
 };
 
 // Only `free_slots` changes while it runs.
