@@ -15,7 +15,7 @@ ENGINE = (
     "base lang eval term stream observe solve sweep search chart odds check map patch cards api"
 ).split()
 # These see only themselves, include/unroll/ and the headers given here.
-FRONT_ENDS = {"serve": [], "cli": [Path("src/serve/serve.h")]}
+FRONT_ENDS: dict[str, list[Path]] = {"serve": [], "cli": [Path("src/serve/serve.h")]}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 

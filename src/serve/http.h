@@ -8,12 +8,12 @@
 #include "assets.h"
 #include "common.h"
 
-#define SERVE_HTTP_FUNCTIONS(X)                                                                    \
-  X(start_daemon)                                                                                  \
-  X(stop_daemon)                                                                                   \
-  X(lookup_connection_value) X(get_connection_info) X(set_connection_option)                       \
-      X(create_response_from_buffer) X(create_response_from_callback) X(add_response_header)       \
-          X(queue_response) X(destroy_response)
+// clang-format off
+#define SERVE_HTTP_FUNCTIONS(X) \
+  X(start_daemon) X(stop_daemon) X(lookup_connection_value) X(get_connection_info) \
+  X(set_connection_option) X(create_response_from_buffer) X(create_response_from_callback) \
+  X(add_response_header) X(queue_response) X(destroy_response)
+// clang-format on
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the second use declares a name.
 #define SERVE_AS_POINTER(name) __typeof__(&MHD_##name) name;
 
