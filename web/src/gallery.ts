@@ -7,11 +7,13 @@ export interface Question {
   title: string;
   /** What it shows, and what to try. */
   text: string;
-  /** Its place among those that the first screen offers, from 1. */
-  featured?: number;
+  /** Its place among those that the first screen offers, and a few words for it there. */
+  featured?: { place: number; teaser: string };
   /** The address that opens it. */
   keys: Address;
 }
+
+type Entry = Question & { example?: string };
 
 // Addresses that hold a file of examples/, which the gallery names rather than copies.
 const EXAMPLES: Record<string, Address> = { droppers: DROPPERS };
@@ -19,7 +21,7 @@ const EXAMPLES: Record<string, Address> = { droppers: DROPPERS };
 // These views have no model, so their keys outlast a change of model.
 const KEPT = /^(deck|cards|combat)\./;
 
-export const QUESTIONS: Question[] = (gallery.questions as (Question & { example?: string })[]).map(
+export const QUESTIONS: Question[] = (gallery.questions as Entry[]).map(
   ({ example = "", ...question }) => ({
     ...question,
     keys: { ...EXAMPLES[example], ...question.keys },
@@ -29,7 +31,7 @@ export const QUESTIONS: Question[] = (gallery.questions as (Question & { example
 export const FIRST_QUESTION = QUESTIONS[0] as Question;
 
 export const FEATURED = QUESTIONS.filter(({ featured }) => featured).sort(
-  (a, b) => (a.featured ?? 0) - (b.featured ?? 0),
+  (a, b) => (a.featured?.place ?? 0) - (b.featured?.place ?? 0),
 );
 
 export function isGame(model: string): boolean {
@@ -44,6 +46,11 @@ function keysWhere(address: Address, isWanted: (key: string) => boolean): Addres
 
 export function keysOfView(address: Address, view: string): Address {
   return keysWhere(address, (key) => key.startsWith(`${view}.`));
+}
+
+/** All that the address's view has been asked, as one text. */
+export function questionText(address: Address): string {
+  return Object.values(keysOfView(address, address.view ?? "")).join(" ");
 }
 
 /** The address that opens `keys` in place of the current model and its questions. */

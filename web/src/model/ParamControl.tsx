@@ -31,7 +31,7 @@ function ValueBox({ param, text, onChange, label }: Props & { label: string }): 
         aria-label={label}
         aria-invalid={fault !== null}
         size={Math.max(5, Math.min(20, Math.max(param.high?.length ?? 0, param.low?.length ?? 0)))}
-        placeholder={param.value === null ? `${param.type}: as the model has it` : undefined}
+        placeholder={param.value === null ? param.type : undefined}
         spellcheck={false}
         autocomplete="off"
         value={typed}

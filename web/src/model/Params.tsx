@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { update, useAddress } from "../address";
-import { keysOfView } from "../gallery";
+import { questionText } from "../gallery";
 import { Panel } from "../ui/controls";
 import { useOpenModel } from "./ModelProvider";
 import { type Param, useOutline } from "./outline";
@@ -26,7 +26,7 @@ function DroppedSettings(): JSX.Element | null {
   useLayoutEffect(() => {
     if (!params || !isCompiled || error) return;
     const invalid = Object.entries(settings).flatMap(([name, text]) => {
-      const param = params.find((each) => each.name === name);
+      const param = params.find((each) => each.name === name.split(/[[.]/)[0]);
       const fault = param ? faultOf(param, text) : "not a param of this model";
       return fault ? [{ name, note: `Dropped ${name} = ${text}: it is ${fault}.` }] : [];
     });
@@ -49,7 +49,7 @@ function useLeadingParams(): Param[] {
   const address = useAddress();
   const outline = useOutline();
   const { text = "" } = useOpenModel();
-  const question = Object.values(keysOfView(address, address.view ?? "")).join(" ");
+  const question = questionText(address);
   return useMemo(() => {
     if (!outline || outline.params.length <= FEW) return outline?.params ?? [];
     const reached = paramsReached(question, text, outline);

@@ -28,3 +28,17 @@ export function paramsReached(question: string, text: string, outline: Outline):
   const names = outline.params.map(({ name }) => name);
   return new Set(names.filter((name) => reached.has(name) || !declared.has(name)));
 }
+
+/** Where the first function that `question` calls begins, with the comment above it. */
+export function firstLineAsked(
+  question: string,
+  text: string,
+  outline: Outline,
+): number | undefined {
+  const lines = text.split("\n");
+  let [line] = namesIn(question).flatMap((name) =>
+    outline.functions.flatMap((each) => (each.name === name && each.line ? [each.line] : [])),
+  );
+  while (line && lines[line - 2]?.startsWith("//")) line--;
+  return line;
+}

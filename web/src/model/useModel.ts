@@ -1,6 +1,7 @@
 // The model that the address names, with its edits and the params that are set.
 //
 // Keys: "model" is a library name, "source" the text once it is edited, and "set.NAME" a param.
+// A text that is not from the library may have a "name".
 import { type Address, useAddress } from "../address";
 import type { Option, Request } from "../engine/protocol";
 
@@ -25,10 +26,14 @@ function settingsOf(address: Address): Record<string, string> {
   );
 }
 
+export function fileNameOf({ model, name }: Address): string {
+  return `${(model || name || "model").replace(/[^\p{L}\p{N}_]+/gu, "_")}.roll`;
+}
+
 export function useModel(): Model {
   const address = useAddress();
   const { model = "", source } = address;
-  const operand = source === undefined ? model : `${model || "model"}.roll`;
+  const operand = source === undefined ? model : fileNameOf(address);
   const settings = settingsOf(address);
   const bare = (command: string, options: Option[]): Request => ({
     command,

@@ -5,9 +5,11 @@ import { type Address, update, useAddress } from "../address";
 import { ModelPane } from "../model/ModelPane";
 import { ModelProvider } from "../model/ModelProvider";
 import { Link } from "../ui/Link";
+import { Featured } from "../views/library/Featured";
 import { Boundary } from "./Boundary";
 import { Header } from "./Header";
-import { completion } from "./routes";
+import { ReadyQuestions } from "./ReadyQuestions";
+import { completion, WELCOME } from "./routes";
 import { type View, VIEWS } from "./views";
 
 // A link to "#main" would replace the address.
@@ -28,6 +30,7 @@ function NoSuchView({ address }: { address: Address }): JSX.Element {
 function Work({ address, view }: { address: Address; view?: View }): JSX.Element {
   const main = (
     <main id="main" class="view" tabIndex={-1}>
+      {view?.hasModel && <ReadyQuestions key={view.name} />}
       <Boundary address={address}>
         {view ? <view.Body /> : <NoSuchView address={address} />}
       </Boundary>
@@ -35,7 +38,7 @@ function Work({ address, view }: { address: Address; view?: View }): JSX.Element
   );
   if (!view?.hasModel) return <div class="work">{main}</div>;
   return (
-    <ModelProvider key={address.model}>
+    <ModelProvider key={address.model ?? address.name}>
       <div class="work with-model">
         {main}
         <Boundary address={address}>
@@ -50,7 +53,7 @@ export function App(): JSX.Element {
   const address = useAddress();
   const view = VIEWS.find(({ name }) => name === address.view);
   const missing = completion(address);
-  const title = [view?.hasModel && address.model, view?.title, "unroll"]
+  const title = [view?.hasModel && (address.model ?? address.name), view?.title, "unroll"]
     .filter(Boolean)
     .join(" · ");
   useLayoutEffect(() => {
@@ -65,6 +68,7 @@ export function App(): JSX.Element {
         Skip to the view
       </a>
       <Header address={address} view={view} />
+      {address[WELCOME] && <Featured />}
       <Boundary address={address}>{!missing && <Work address={address} view={view} />}</Boundary>
       <footer class="muted">
         Everything is worked out on this computer. <a href="licences.txt">Licences</a>

@@ -1,4 +1,6 @@
 import type { ComponentType } from "preact";
+import { CheckView } from "../views/check/CheckView";
+import { LibraryView } from "../views/library/LibraryView";
 
 export interface View {
   /** The value of the key "view". */
@@ -9,4 +11,7 @@ export interface View {
   Body: ComponentType;
 }
 
-export const VIEWS: View[] = [];
+export const VIEWS: View[] = [
+  { name: "library", title: "Library", hasModel: false, Body: LibraryView },
+  { name: "check", title: "Check", hasModel: true, Body: CheckView },
+];

@@ -5,22 +5,29 @@ import type { Job } from "../engine/useAnswer";
 
 type Tone = "error" | "warning" | "info";
 
+/** The line that a diagnostic is about, with its place marked. */
+export function Excerpt({ diagnostic }: { diagnostic: Diagnostic }): JSX.Element | null {
+  const { excerpt, caret = 0, width = 1 } = diagnostic;
+  if (!excerpt) return null;
+  const letters = [...excerpt];
+  return (
+    <pre>
+      {letters.slice(0, caret).join("")}
+      <mark>{letters.slice(caret, caret + width).join("") || " "}</mark>
+      {letters.slice(caret + width).join("")}
+    </pre>
+  );
+}
+
 export function Notice(props: { diagnostic: Diagnostic; tone: Tone }): JSX.Element {
-  const { message, hint, file, line, excerpt, caret = 0, width = 1 } = props.diagnostic;
-  const letters = [...(excerpt ?? "")];
+  const { message, hint, file, line } = props.diagnostic;
   return (
     <div class={`notice ${props.tone}`} role={props.tone === "error" ? "alert" : "status"}>
       <p>
         {file && <span class="place">{file.includes(".") && line ? `${file}:${line}` : file}</span>}
         {message}
       </p>
-      {excerpt && (
-        <pre>
-          {letters.slice(0, caret).join("")}
-          <mark>{letters.slice(caret, caret + width).join("") || " "}</mark>
-          {letters.slice(caret + width).join("")}
-        </pre>
-      )}
+      <Excerpt diagnostic={props.diagnostic} />
       {hint && <p class="muted">{hint}</p>}
     </div>
   );
