@@ -1,5 +1,6 @@
 import type { ComponentType } from "preact";
 import { CheckView } from "../views/check/CheckView";
+import { CrackView } from "../views/crack/CrackView";
 import { LibraryView } from "../views/library/LibraryView";
 
 export interface View {
@@ -13,5 +14,6 @@ export interface View {
 
 export const VIEWS: View[] = [
   { name: "library", title: "Library", hasModel: false, Body: LibraryView },
+  { name: "crack", title: "Crack", hasModel: true, Body: CrackView },
   { name: "check", title: "Check", hasModel: true, Body: CheckView },
 ];
