@@ -1,6 +1,5 @@
 // The command "cards".
 #include <math.h>
-#include <stdio.h>
 
 #include "api/card_data.h"
 #include "api/options.h"
@@ -11,10 +10,11 @@
 
 enum { DEFAULT_LIMIT = 100 };
 
-typedef enum { BY_NAME, BY_MANA_VALUE, BY_POWER, BY_TOUGHNESS } sort_key;
+typedef enum { BY_NAME, BY_MANA_VALUE, BY_POWER, BY_TOUGHNESS, BY_TYPE } sort_key;
 
 typedef struct {
   double rank;     // The least is listed first.
+  int type_order;  // 1 or -1 when type lines break ties, forwards or backwards; else 0.
   uint64_t number; // Among the matches, which come in order of name.
   ur_card card;
 } hit;
@@ -33,9 +33,9 @@ static ur_status read_sort(search *s) {
   static const struct {
     const char *name;
     sort_key key;
-  } sorts[] = {{"name", BY_NAME},          {"mv", BY_MANA_VALUE}, {"cmc", BY_MANA_VALUE},
-               {"pow", BY_POWER},          {"power", BY_POWER},   {"tou", BY_TOUGHNESS},
-               {"toughness", BY_TOUGHNESS}};
+  } sorts[] = {{"name", BY_NAME},           {"mv", BY_MANA_VALUE}, {"cmc", BY_MANA_VALUE},
+               {"pow", BY_POWER},           {"power", BY_POWER},   {"tou", BY_TOUGHNESS},
+               {"toughness", BY_TOUGHNESS}, {"type", BY_TYPE}};
   if (!ur_has(s->query, "sort"))
     return UR_OK;
   ur_span name;
@@ -49,7 +49,7 @@ static ur_status read_sort(search *s) {
   }
   ur_diag_set(&s->query->diag, name, "cards cannot be sorted by '%.*s'", UR_QUOTED(name));
   if (!ur_suggest_hint(&near, &s->query->diag))
-    ur_diag_hint(&s->query->diag, "choose name, mv, pow or tou");
+    ur_diag_hint(&s->query->diag, "choose name, mv, pow, tou or type");
   return UR_ERR_INPUT;
 }
 
@@ -69,6 +69,8 @@ static ur_status read_words(ur_span *out, ur_query *query) {
 
 // A card that has no power comes last either way.
 static double rank_of(const search *s, const ur_card *card) {
+  if (s->sort == BY_TYPE)
+    return 0;
   double value = s->sort == BY_NAME ? (double)s->count
                  : s->sort == BY_MANA_VALUE
                      ? card->mana_value
@@ -80,6 +82,9 @@ static int compare_hits(const void *left, const void *right) {
   const hit *a = left, *b = right;
   if (a->rank != b->rank)
     return a->rank < b->rank ? -1 : 1;
+  int types = a->type_order ? strcmp(a->card.type_line, b->card.type_line) : 0;
+  if (types)
+    return types < 0 ? -a->type_order : a->type_order;
   return (a->number > b->number) - (a->number < b->number);
 }
 
@@ -101,7 +106,8 @@ static bool copy_texts(ur_card *card, ur_arena *arena) {
 }
 
 static ur_status keep(search *s, const ur_card *card) {
-  hit found = {rank_of(s, card), s->count, *card};
+  int type_order = s->sort != BY_TYPE ? 0 : s->reverse ? -1 : 1;
+  hit found = {rank_of(s, card), type_order, s->count, *card};
   s->count++;
   if (!s->limit || (s->is_full && compare_hits(&found, &s->hits.items[s->limit - 1]) > 0))
     return UR_OK;
@@ -115,41 +121,6 @@ static ur_status keep(search *s, const ur_card *card) {
 static ur_status visit(void *context, const ur_card *card) {
   search *s = context;
   return ur_card_filter_matches(s->filter, card) ? keep(s, card) : UR_OK;
-}
-
-static void add_colours(ur_node *node, const char *key, unsigned colours) {
-  char letters[8] = {0};
-  for (unsigned bit = 0, length = 0; bit < 6; bit++)
-    if (colours >> bit & 1)
-      letters[length++] = "WUBRGC"[bit];
-  ur_add_string(node, key, letters);
-}
-
-static void add_keywords(ur_node *node, const char *keywords) {
-  ur_node *list = ur_add_node(node, "keywords", UR_NODE_LIST);
-  for (const char *end; (end = strchr(keywords, ',')); keywords = end + 1) {
-    char keyword[256];
-    snprintf(keyword, sizeof keyword, "%.*s", (int)(end - keywords), keywords);
-    ur_add_string(list, NULL, keyword);
-  }
-}
-
-static void add_card(ur_node *list, const ur_card *card) {
-  char mana_value[32];
-  snprintf(mana_value, sizeof mana_value, "%.0f%s", floor(card->mana_value),
-           card->mana_value > floor(card->mana_value) ? ".5" : "");
-  ur_node *node = ur_add_node(list, NULL, UR_NODE_OBJECT);
-  ur_add_string(node, "name", card->name);
-  ur_add_string(node, "mana_cost", card->mana_cost);
-  ur_add_text(node, "mana_value", UR_NODE_NUMBER, mana_value);
-  ur_add_string(node, "type_line", card->type_line);
-  ur_add_string(node, "text", card->text);
-  ur_add_string(node, "power", *card->power ? card->power : NULL);
-  ur_add_string(node, "toughness", *card->toughness ? card->toughness : NULL);
-  add_colours(node, "colours", card->colours);
-  add_colours(node, "identity", card->identity);
-  add_colours(node, "produces", card->makes);
-  add_keywords(node, card->keywords);
 }
 
 static ur_status fail_no_match(search *s, ur_card_index *index, ur_span text) {
@@ -190,7 +161,7 @@ static ur_status answer(search *s, ur_card_index *index, ur_span text) {
   ur_add_count(root, "count", s->count);
   ur_results_begin(s->query, "cards");
   for (size_t i = 0; i < s->hits.count; i++) {
-    add_card(s->query->results, &s->hits.items[i].card);
+    ur_add_card(s->query->results, NULL, &s->hits.items[i].card);
     UR_TRY(ur_results_flush(s->query));
   }
   return s->count ? UR_OK : fail_no_match(s, index, text);

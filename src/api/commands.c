@@ -174,7 +174,7 @@ static const ur_option patch_options[] = {
 static const ur_option cards_options[] = {
   {"query", "QUERY", "a name, or a search in Scryfall's syntax: t: o: c: id: m: kw: mv pow tou, or, -", UR_OPERAND | UR_REQUIRED | UR_REPEATS},
   CARDS_OPTION,
-  {"sort", "KEY", "list by name (default), mv, pow or tou, the least first", 0},
+  {"sort", "KEY", "list by name (default), mv, pow, tou or type, the least first", 0},
   {"reverse", NULL, "list the other way round", 0},
   {"limit", "N", "list at most N cards; all are counted (default 100)", 0},
   LAST_OPTIONS,

@@ -183,6 +183,14 @@ class CardsTest(CliTest):
             self.assertEqual(answer["count"], len(found), query)
             self.assertEqual([c["name"] for c in answer["cards"]], expected, query)
 
+    def test_sorting_by_type_takes_in_the_cards_past_the_limit(self):
+        self.load(CARDS)
+        cards = self.answer("cards", "mv>=0")["cards"]
+        for flags in (), ("--reverse",):
+            expected = sorted(cards, key=lambda card: card["type_line"], reverse=bool(flags))
+            answer = self.answer("cards", "mv>=0", "--sort", "type", "--limit", 3, *flags)
+            self.assertEqual(answer["cards"], expected[:3])
+
     def test_mistakes_are_named_at_their_place(self):
         self.load(CARDS)
         for query, column, saying in (

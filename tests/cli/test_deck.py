@@ -71,6 +71,10 @@ class Overview(DeckTest):
         self.assertEqual((answer["main"], answer["sideboard"]), (30, 2))
         self.assertEqual(answer["commanders"], ["Elder Oakhorn"])
         self.assertEqual(column(answer["cards"], "name"), ["Forest"])
+        self.assertEqual(column(answer["entries"], "zone"), ["commander", "main", "sideboard"])
+        self.assertEqual(column(answer["entries"], "count"), [1, 30, 2])
+        self.assertIsNone(answer["entries"][0]["card"])
+        self.assertEqual(answer["entries"][1]["card"]["produces"], "G")
 
     def test_each_card_has_its_chance_by_each_turn(self):
         for words, first in ((), 7), (("--on-draw",), 8):
@@ -166,6 +170,7 @@ class Wants(DeckTest):
         variants = self.deck(*words, "--turn", 7)["variants"]
         self.assertEqual(column(variants), [str(splash(13, n)) for n in range(3, 10)])
         self.assertEqual(set(column(variants, "main")), {40})
+        self.assertEqual(variants[-1]["trades"], [{"name": "Forest", "count": 8}])
         self.assertRegex(self.text(*words), rf"9 +40 +8 Forest +{float(splash(7, 9)):.2%}")
 
     def test_varying_a_count_for_casting(self):

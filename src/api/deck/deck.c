@@ -92,6 +92,7 @@ static void add_question(const ur_deck_report *report) {
 }
 
 static ur_status add_overview(const ur_deck_report *report) {
+  ur_deck_add_entries(report);
   ur_deck_add_makeup(report);
   ur_deck_add_drawn(report);
   return ur_card_index_source(report->index) ? ur_deck_add_casting(report, NULL, 0) : UR_OK;

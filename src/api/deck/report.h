@@ -16,6 +16,9 @@ typedef struct {
 // The format, the sizes, the commanders and the unknown cards.
 ur_status ur_deck_add_heading(const ur_deck_report *report);
 
+// "entries": the list as it was read, in every zone, with what the data says of each card.
+void ur_deck_add_entries(const ur_deck_report *report);
+
 // "colours", "types" and "curve", of the library's known cards.
 void ur_deck_add_makeup(const ur_deck_report *report);
 

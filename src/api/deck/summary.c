@@ -1,13 +1,15 @@
 // What a deck is made of.
+#include "api/card_data.h"
 #include "api/deck/report.h"
 #include "cards/deck/cost.h"
 
 // Dearer cards, which only joke sets have, share the last row.
 enum { MOST_MANA = 20 };
 
+static const char *const zones[] = {"main", "sideboard", "commander"};
+
 static ur_status add_unknown(ur_node *list, const ur_deck_report *report,
                              const ur_deck_entry *entry) {
-  static const char *const zones[] = {"main", "sideboard", "commander"};
   const char *nearest = NULL;
   UR_TRY(ur_card_nearest(&nearest, report->index, entry->name, &report->query->diag));
   ur_node *node = ur_add_node(list, NULL, UR_NODE_OBJECT);
@@ -38,6 +40,22 @@ ur_status ur_deck_add_heading(const ur_deck_report *report) {
       UR_TRY(add_unknown(unknown, report, entry));
   }
   return UR_OK;
+}
+
+void ur_deck_add_entries(const ur_deck_report *report) {
+  const ur_deck *deck = report->question.deck;
+  ur_node *list = ur_add_node(report->query->answer, "entries", UR_NODE_LIST);
+  for (size_t i = 0; i < deck->entries.count; i++) {
+    const ur_deck_entry *entry = &deck->entries.items[i];
+    ur_node *node = ur_add_node(list, NULL, UR_NODE_OBJECT);
+    ur_add_string(node, "name", entry->name);
+    ur_add_count(node, "count", entry->count);
+    ur_add_string(node, "zone", zones[entry->zone]);
+    if (entry->card)
+      ur_add_card(node, "card", entry->card);
+    else
+      ur_add_node(node, "card", UR_NODE_NULL);
+  }
 }
 
 typedef bool card_test(const ur_card *card, unsigned about);

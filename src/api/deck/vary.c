@@ -36,15 +36,20 @@ static ur_status read_range(count_range *out, const ur_deck_report *report) {
   return UR_OK;
 }
 
-// "10 Forest, 2 Swamp": the other cards whose counts are not the list's.
+// The other cards whose counts are not the list's: as "trades", and as "10 Forest, 2 Swamp".
 static ur_status add_traded(ur_node *node, const ur_deck_report *report, const ur_deck *varied,
                             size_t entry) {
   const ur_deck *deck = report->question.deck;
   ur_buf text = {0};
+  ur_node *trades = ur_add_node(node, "trades", UR_NODE_LIST);
   for (size_t i = 0; i < deck->entries.count; i++) {
     const ur_deck_entry *other = &varied->entries.items[i];
-    if (i != entry && other->count != deck->entries.items[i].count)
-      ur_buf_printf(&text, "%s%u %s", text.length ? ", " : "", other->count, other->name);
+    if (i == entry || other->count == deck->entries.items[i].count)
+      continue;
+    ur_buf_printf(&text, "%s%u %s", text.length ? ", " : "", other->count, other->name);
+    ur_node *trade = ur_add_node(trades, NULL, UR_NODE_OBJECT);
+    ur_add_string(trade, "name", other->name);
+    ur_add_count(trade, "count", other->count);
   }
   ur_add_string(node, "traded", text.text);
   ur_status status = text.failed ? ur_fail_memory(&report->query->diag) : UR_OK;
