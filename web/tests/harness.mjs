@@ -14,7 +14,7 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const ROOT = resolve(dirname(fileURLToPath(import.meta.url)), "../..");
-const UNROLL = resolve(process.env.UNROLL ?? join(ROOT, "build/unroll"));
+export const UNROLL = resolve(process.env.UNROLL ?? join(ROOT, "build/unroll"));
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
 
 function findChromium() {

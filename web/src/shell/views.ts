@@ -2,6 +2,7 @@ import type { ComponentType } from "preact";
 import { CheckView } from "../views/check/CheckView";
 import { CrackView } from "../views/crack/CrackView";
 import { LibraryView } from "../views/library/LibraryView";
+import { DeckView } from "../views/deck/DeckView";
 
 export interface View {
   /** The value of the key "view". */
@@ -16,4 +17,5 @@ export const VIEWS: View[] = [
   { name: "library", title: "Library", hasModel: false, Body: LibraryView },
   { name: "crack", title: "Crack", hasModel: true, Body: CrackView },
   { name: "check", title: "Check", hasModel: true, Body: CheckView },
+  { name: "deck", title: "Deck", hasModel: false, Body: DeckView },
 ];
