@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "api/card_data.h"
+#include "api/combat_board.h"
 #include "api/options.h"
 #include "base/text.h"
 #include "cards/combat/board.h"
@@ -87,7 +88,8 @@ static ur_status add_creature(ur_node *list, combat *job, unsigned side, unsigne
   ur_add_bool(node, "sick", creature->is_sick);
   ur_status status = words.failed ? ur_fail_memory(&job->query->diag) : UR_OK;
   ur_buf_free(&words);
-  return status;
+  UR_TRY(status);
+  return ur_add_creature_parts(node, &job->file, side, place, job->index, &job->query->diag);
 }
 
 static ur_status add_side(combat *job, unsigned side) {
@@ -106,7 +108,8 @@ static void add_names(ur_node *parent, const char *key, const char *const *names
       ur_add_string(list, NULL, names[i]);
 }
 
-static void add_clash(ur_node *line, const combat *job, const ur_clash *clash, unsigned turn) {
+static void add_clash(ur_node *line, const combat *job, size_t step, unsigned turn) {
+  const ur_clash *clash = &job->found.line.items[step];
   ur_node *node = ur_add_node(line, NULL, UR_NODE_OBJECT);
   ur_add_count(node, "turn", turn);
   ur_add_string(node, "side", side_names[clash->side]);
@@ -126,6 +129,7 @@ static void add_clash(ur_node *line, const combat *job, const ur_clash *clash, u
     add_names(died, side_names[side], job->names[side], clash->died[side]);
     ur_add_text(life, side_names[side], UR_NODE_NUMBER, number);
   }
+  ur_add_creature_states(node, &job->file.board, job->found.line.items, step);
 }
 
 static void add_line(const combat *job) {
@@ -133,7 +137,7 @@ static void add_line(const combat *job) {
   unsigned turn = 0;
   for (size_t i = 0; i < job->found.line.count; i++) {
     turn += job->found.line.items[i].side == 0;
-    add_clash(line, job, &job->found.line.items[i], turn);
+    add_clash(line, job, i, turn);
   }
 }
 

@@ -3,6 +3,7 @@ import { CheckView } from "../views/check/CheckView";
 import { CrackView } from "../views/crack/CrackView";
 import { LibraryView } from "../views/library/LibraryView";
 import { DeckView } from "../views/deck/DeckView";
+import { CombatView } from "../views/combat/CombatView";
 
 export interface View {
   /** The value of the key "view". */
@@ -18,4 +19,5 @@ export const VIEWS: View[] = [
   { name: "crack", title: "Crack", hasModel: true, Body: CrackView },
   { name: "check", title: "Check", hasModel: true, Body: CheckView },
   { name: "deck", title: "Deck", hasModel: false, Body: DeckView },
+  { name: "combat", title: "Combat", hasModel: false, Body: CombatView },
 ];
