@@ -2,7 +2,7 @@
 
 #include "api/values.h"
 
-static const char *kind_name(const ur_type *type) {
+const char *ur_type_kind_name(const ur_type *type) {
   if (type->kind != UR_TYPE_SCALAR)
     return type->kind == UR_TYPE_ARRAY ? "array" : "struct";
   if (type->enumerators)
@@ -36,7 +36,7 @@ static void add_enumerators(ur_node *node, const ur_variable *param) {
 static void add_param(ur_node *list, const ur_program *program, const ur_variable *param) {
   const ur_type *type = param->type;
   ur_node *node = add_named(list, param->name, type);
-  ur_add_string(node, "kind", kind_name(type));
+  ur_add_string(node, "kind", ur_type_kind_name(type));
   ur_add_bool(node, "ranged", param->has_range);
   if (type->kind != UR_TYPE_SCALAR) {
     ur_add_string(node, "value", NULL);

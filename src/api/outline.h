@@ -4,6 +4,9 @@
 
 #include "api/session.h"
 
+// "integer", "float", "bool", "enum", "array" or "struct".
+const char *ur_type_kind_name(const ur_type *type);
+
 ur_status ur_add_outline(ur_session *session);
 
 #endif

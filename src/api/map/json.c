@@ -1,5 +1,6 @@
 // Grids and patterns, as nodes of an answer.
 #include "api/map/request.h"
+#include "api/outline.h"
 #include "api/values.h"
 
 // As elsewhere, one that is wider than 32 bits is a string.
@@ -14,6 +15,19 @@ void ur_add_area(ur_node *object, ur_area area) {
   add_coordinate(object, "y", area.y);
   ur_add_count(object, "width", area.width);
   ur_add_count(object, "height", area.height);
+}
+
+void ur_add_traits(ur_node *object, const ur_expr *expr) {
+  const ur_type *type = expr->type;
+  unsigned effects = ur_expr_effects(expr);
+  ur_node *traits = ur_add_node(object, "traits", UR_NODE_OBJECT);
+  ur_add_string(traits, "kind", ur_type_kind_name(type));
+  ur_add_value(traits, "zero", type, &(ur_value){0}, 10);
+  ur_node *names = type->enumerators ? ur_add_node(traits, "enumerators", UR_NODE_LIST) : NULL;
+  for (uint32_t i = 0; names && i < type->count; i++)
+    ur_add_string(names, NULL, type->enumerators[i].name);
+  ur_add_bool(traits, "writes_state", effects & UR_WRITES_STATE);
+  ur_add_bool(traits, "writes_globals", effects & UR_WRITES_GLOBALS);
 }
 
 void ur_add_grid_counts(ur_node *object, const ur_grid *grid) {

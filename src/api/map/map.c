@@ -63,6 +63,7 @@ static ur_status add_windows(survey *map) {
 }
 
 static void add_grids(const survey *map) {
+  ur_add_traits(map->query->answer, map->request->question.expr);
   ur_add_grid_counts(map->query->answer, &map->grid);
   if (!map->request->layer_count)
     return;
@@ -71,6 +72,7 @@ static void add_grids(const survey *map) {
     const ur_grid *grid = &map->overlay.grids[i];
     ur_node *layer = ur_add_node(list, NULL, UR_NODE_OBJECT);
     ur_add_string(layer, "expr", map->request->layer_names[i]);
+    ur_add_traits(layer, map->request->layers[i]);
     ur_add_grid_counts(layer, grid);
     ur_node *rows = grid->values ? ur_add_node(layer, "rows", UR_NODE_LIST) : NULL;
     for (uint32_t row = 0; rows && row < grid->area.height; row++)

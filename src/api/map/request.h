@@ -43,6 +43,8 @@ void ur_overlay_release(ur_overlay *overlay);
 // json.c
 
 void ur_add_area(ur_node *object, ur_area area);
+// Adds "traits": what a front end needs to colour the values, or to run squares one after another.
+void ur_add_traits(ur_node *object, const ur_expr *expr);
 void ur_add_grid_counts(ur_node *object, const ur_grid *grid);
 void ur_add_grid_row(ur_node *list, const ur_grid *grid, uint32_t row);
 
