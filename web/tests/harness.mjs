@@ -58,9 +58,12 @@ export async function settled(page) {
   } while (await running.count());
 }
 
-/** Runs the command line that the page shows, with --json, after saving the files that it needs. */
-async function runShownCommand({ scratch, env }, page) {
-  const box = page.getByRole("region", { name: "Command line" }).last();
+/**
+ * Runs the last command line that the page shows, or that a locator in it does, with --json, after
+ * saving the files that it needs.
+ */
+async function runShownCommand({ scratch, env }, page, within = page) {
+  const box = within.getByRole("region", { name: "Command line" }).last();
   for (const button of await box.getByRole("button", { name: /^Save / }).all()) {
     const [saved] = await Promise.all([page.waitForEvent("download"), button.click()]);
     await saved.saveAs(join(scratch, saved.suggestedFilename()));
@@ -94,7 +97,10 @@ export function useWorkbench(flags = []) {
       });
       try {
         await page.goto(`${bench.url}#${new URLSearchParams(address)}`);
-        await body(page, { ...bench, runShownCommand: () => runShownCommand(bench, page) });
+        await body(page, {
+          ...bench,
+          runShownCommand: (within) => runShownCommand(bench, page, within),
+        });
         assert.deepEqual(faults, []);
       } finally {
         const folder = process.env.SCREENSHOTS;

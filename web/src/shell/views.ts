@@ -2,6 +2,7 @@ import type { ComponentType } from "preact";
 import { CheckView } from "../views/check/CheckView";
 import { CrackView } from "../views/crack/CrackView";
 import { LibraryView } from "../views/library/LibraryView";
+import { MapView } from "../views/map/MapView";
 import { DeckView } from "../views/deck/DeckView";
 import { CombatView } from "../views/combat/CombatView";
 
@@ -17,6 +18,7 @@ export interface View {
 export const VIEWS: View[] = [
   { name: "library", title: "Library", hasModel: false, Body: LibraryView },
   { name: "crack", title: "Crack", hasModel: true, Body: CrackView },
+  { name: "map", title: "Map", hasModel: true, Body: MapView },
   { name: "check", title: "Check", hasModel: true, Body: CheckView },
   { name: "deck", title: "Deck", hasModel: false, Body: DeckView },
   { name: "combat", title: "Combat", hasModel: false, Body: CombatView },

@@ -1,0 +1,56 @@
+// Each square of a map starts afresh, while `crack` runs its observations one after another. So
+// what one mark's expression changes must be put back before the next.
+import type { Diagnostic, Value } from "../../engine/protocol";
+import { optional } from "../../engine/protocol";
+import { type Job, useAnswer } from "../../engine/useAnswer";
+import { useOutline } from "../../model/outline";
+import { useModel } from "../../model/useModel";
+import type { MapAnswer } from "./answer";
+import { gridOf, type Mark } from "./marks";
+import { observation, resetEvent } from "./observations";
+
+interface Sightings {
+  /** The text for `--saw`, once it is known. */
+  saw?: string;
+  /** Why there can be none. */
+  obstacle?: Diagnostic;
+  /** The job that learns the state to put back. */
+  start: Job;
+}
+
+const CHANGES_GLOBALS = {
+  message: "These marks cannot be combined: their expression changes the model's globals.",
+  hint: "Each square starts afresh, but one search would carry the changes from mark to mark. Use local variables, or keep one such mark.",
+};
+const LARGE_STATE = {
+  message: "These marks cannot be combined: their expression changes a large generator state.",
+  hint: "Each square starts afresh, but one search would carry the state from mark to mark. Keep one such mark, or use the Crack view.",
+};
+
+export function useSightings(marks: Mark[], map: MapAnswer | undefined, seed: string): Sightings {
+  const model = useModel();
+  const callsSeed = (useOutline()?.has_seed ?? false) && seed.trim() !== "";
+  // Nothing need be put back after the last, so one that changes globals goes there.
+  const sights = marks
+    .flatMap((mark) => {
+      const traits = map && gridOf(mark, map)?.traits;
+      return map && traits ? [{ ...traits, event: observation(mark, traits, map.area) }] : [];
+    })
+    .sort((a, b) => Number(a.writes_globals) - Number(b.writes_globals));
+  const earlier = sights.slice(0, -1);
+  const needsReset = earlier.some((sight) => sight.writes_state);
+  const request = model.bare("run", [["expr", "0"], ...optional("seed", callsSeed ? "" : seed)]);
+  const start = useAnswer<{ state: Record<string, Value> }>(needsReset ? request : null);
+
+  if (earlier.some((sight) => sight.writes_globals)) return { start, obstacle: CHANGES_GLOBALS };
+  if (!needsReset) return { start, saw: sights.map(({ event }) => event).join("\n") };
+  const isCurrent = JSON.stringify(start.request) === JSON.stringify(request);
+  const state = isCurrent ? start.answer?.state : undefined;
+  if (!state) return { start, obstacle: start.error };
+  const reset = resetEvent(state, callsSeed ? seed.trim() : undefined);
+  if (reset === undefined) return { start, obstacle: LARGE_STATE };
+  const lines = sights.flatMap(({ event }, at) =>
+    earlier[at]?.writes_state ? [event, reset] : [event],
+  );
+  return { start, saw: lines.join("\n") };
+}
