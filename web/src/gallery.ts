@@ -1,6 +1,7 @@
 // The ready questions of library/gallery.json.
 import gallery from "../../library/gallery.json";
 import type { Address } from "./address";
+import { SET } from "./model/useModel";
 import { DROPPERS } from "./views/crack/example";
 
 export interface Question {
@@ -62,11 +63,18 @@ export function questionsOf(model: string | undefined): Question[] {
   return QUESTIONS.filter(({ keys }) => keys.model === model);
 }
 
+/** Another question of the open model. Its edits stay, as do the questions in other views. */
+export function asking(current: Address, { keys }: Question): Address {
+  const isReplaced = (key: string): boolean =>
+    key.startsWith(SET) || key.startsWith(`${keys.view}.`);
+  return { ...keysWhere(current, (key) => !isReplaced(key)), ...keys };
+}
+
 /** The ready question that the address still asks, whatever its params are set to. */
 export function askedQuestion(address: Address): Question | undefined {
-  return questionsOf(address.model).find(
-    ({ keys }) =>
-      keys.view === address.view &&
-      Object.entries(keysOfView(keys, keys.view ?? "")).every(([k, text]) => address[k] === text),
-  );
+  const { model, view = "" } = address;
+  return questionsOf(model).find(({ keys }) => {
+    const compared = [`${view}.expr`, ...Object.keys(keysOfView(keys, view))];
+    return keys.view === view && compared.every((key) => (address[key] || undefined) === keys[key]);
+  });
 }

@@ -51,6 +51,7 @@ function extensions(props: { current: Props }): Extension {
     indentOnInput(),
     bracketMatching(),
     rollLanguage,
+    EditorView.lineWrapping,
     autocompletion({ override: [(context) => complete(context, props.current.outline)] }),
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
     EditorView.contentAttributes.of({ "aria-label": "Model text" }),

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { useAddress } from "../address";
-import { askedQuestion, opening, type Question, questionsOf } from "../gallery";
+import { askedQuestion, asking, type Question, questionsOf } from "../gallery";
 import { Link } from "../ui/Link";
 
 export function ReadyQuestions(): JSX.Element | null {
@@ -12,14 +12,13 @@ export function ReadyQuestions(): JSX.Element | null {
   const told = useRef<Question>();
   told.current = asked ?? told.current;
   if (!address.model) return null;
-  const { source, pane } = address;
   return (
     <nav class="ready" aria-label="Ready questions">
       <div class="chips">
         {questionsOf(address.model).map((question) => (
           <Link
             key={question.title}
-            to={opening(address, { ...question.keys, source, pane })}
+            to={asking(address, question)}
             aria-current={question === asked}
           >
             {question.title}

@@ -34,7 +34,7 @@ function Tally({ answer }: { answer: CheckAnswer }): JSX.Element {
         <strong>{verdict}</strong>
         {answer.subjects.length > 0 && (
           <p class="muted">
-            in <code>{answer.subjects.join(", ")}</code>
+            Checked <code>{answer.subjects.join(", ")}</code>
           </p>
         )}
       </div>

@@ -53,10 +53,10 @@ function ModelCard({ model }: { model: Listed }): JSX.Element {
         ))}
       </div>
       <p class="evidence">
-        <b class={checked ? "checked" : "unverified"}>Checked against</b> {checked ?? "nothing."}{" "}
+        <b>Checked against:</b> {checked ?? "nothing."}{" "}
         {unverified && (
           <>
-            <b class="unverified">Unverified</b> {unverified}
+            <b class="unverified">Unverified:</b> {unverified}
           </>
         )}
       </p>
