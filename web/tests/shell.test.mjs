@@ -83,6 +83,7 @@ pageTest("a malformed address never blanks the page", { view: "library" }, async
     "%E0%A4%A&&=": "unroll map civ1",
     "view=odds&model=nonesuch": /nonesuch.*library|library.*nonesuch/,
     "view=odds&model=": "unroll odds civ1",
+    "view=odds&model=&odds.expr=6*7": "unroll odds civ1 '6*7'",
     "model=gandhi": "Found 1 bug",
     "view=odds&model=civ1&set.x_mul=many&set.__proto__=1": "Dropped x_mul = many",
     "view=check&source=%00%FF&name=../..": "unroll check _.roll",

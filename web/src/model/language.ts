@@ -3,11 +3,11 @@ import type { Completion, CompletionContext, CompletionResult } from "@codemirro
 import {
   HighlightStyle,
   StreamLanguage,
+  type StringStream,
   syntaxHighlighting,
   syntaxTree,
 } from "@codemirror/language";
 import { clike } from "@codemirror/legacy-modes/mode/clike";
-import type { StringStream } from "@codemirror/language";
 import { tags } from "@lezer/highlight";
 import type { Outline } from "./outline";
 

@@ -27,7 +27,8 @@ export function completion(address: Address): Address | undefined {
   const view = VIEWS.find(({ name }) => name === address.view);
   if (view) {
     if (!view.hasModel || isOpen(address)) return undefined;
-    return { model: FIRST_QUESTION.keys.model, ...withQuestion(address, view) };
+    const filled = withQuestion(address, view);
+    return { ...filled, model: filled.model || FIRST_QUESTION.keys.model };
   }
   if (address.view !== undefined) return undefined;
   if (!isOpen(address)) return { ...FIRST_QUESTION.keys, ...address, [WELCOME]: "1" };
