@@ -241,6 +241,17 @@ pageTest("combat stays editable in a long search, and owns up to the limit", HUG
   assert.match(await verdict(page), /Best so far.*Time ran out/);
 });
 
+pageTest("combat edits from the keyboard", boardOf("attacker\n2/2\ndefender"), async (page) => {
+  await page.getByRole("button", { name: "2/2" }).focus();
+  await page.keyboard.press("Enter");
+  await editor(page).waitFor();
+  for (const key of ["Tab", "Tab", "ArrowUp", "ArrowRight", "Tab", "0", "Escape"])
+    await page.keyboard.press(key);
+  await editor(page).waitFor({ state: "detached" });
+  // A toughness of 0 is refused, and an arrow key in a field does not step.
+  assert.deepEqual(await texts(page.locator(".combat-card:focus")), ["3/2"]);
+});
+
 const FIRST_STEP = { view: "combat", "combat.step": "1", "combat.card": "attacker.2" };
 
 pageTest(

@@ -1,26 +1,15 @@
 // Adds a creature by its name in the card data.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import { type Card, mainTypes } from "../../cards/card";
 import { useCardData } from "../../cards/useCardData";
 import type { Request } from "../../engine/protocol";
 import { useAnswer } from "../../engine/useAnswer";
 import type { Creature } from "./answer";
 import { NEW_CREATURE } from "./board";
 import { isSameRequest } from "./useBoard";
-import { counted } from "./wording";
 
 const MOST_SHOWN = 8;
-
-interface Card {
-  name: string;
-  type_line: string;
-  power: string | null;
-  toughness: string | null;
-}
-
-function frontOf(text: string): string {
-  return text.split(" // ")[0] ?? text;
-}
 
 // The engine adds its abilities. A size with a star starts at 1.
 function creatureOf(card: Card): Creature {
@@ -29,7 +18,7 @@ function creatureOf(card: Card): Creature {
     /^\d+$/.test(text) ? Math.max(Number(text), least) : 1;
   return {
     ...NEW_CREATURE,
-    label: frontOf(card.name),
+    label: card.name.replace(/ \/\/ .*/, ""),
     card: { power, toughness, words: [], haste: false },
     power: size(power, 0),
     toughness: size(toughness, 1),
@@ -58,13 +47,15 @@ interface Props {
 
 export function CardFinder({ label, disabled, onAdd }: Props): JSX.Element {
   const [typed, setTyped] = useState("");
+  const input = useRef<HTMLInputElement>(null);
   const { ready, sample } = useCardData();
   const request = ready ? searchFor(typed, sample) : null;
   const job = useAnswer<{ cards: Card[]; count: number }>(request);
   const { cards: found = [], count = 0 } = job.answer ?? {};
-  const cards = found.filter((card) => frontOf(card.type_line).includes("Creature"));
+  const cards = found.filter((card) => mainTypes(card).includes("Creature"));
   const add = (card: Card): void => {
     setTyped("");
+    input.current?.focus();
     onAdd(creatureOf(card));
   };
   const onKeyDown = ({ key }: KeyboardEvent): void => {
@@ -76,6 +67,7 @@ export function CardFinder({ label, disabled, onAdd }: Props): JSX.Element {
   return (
     <div class="combat-finder">
       <input
+        ref={input}
         type="search"
         aria-label={label}
         placeholder="Add a card by name"
@@ -94,7 +86,7 @@ export function CardFinder({ label, disabled, onAdd }: Props): JSX.Element {
           ))}
           <p class="muted" role="status">
             {job.error && job.error.kind !== "no" ? job.error.message : !cards.length && nothing}
-            {count > found.length && `${counted(count - found.length, "other")}: type more.`}
+            {count > found.length && `${count - found.length} more: keep typing.`}
           </p>
         </div>
       )}

@@ -16,7 +16,7 @@ import { BoardPanel } from "./BoardPanel";
 import { Counter } from "./Counter";
 import { StepList } from "./Steps";
 import { isSameRequest, useBoard } from "./useBoard";
-import { counted, TITLES, verdictOf } from "./wording";
+import { TITLES, verdictOf } from "./wording";
 
 const DEFAULT_TURNS = "3";
 const DEFAULT_SECONDS = "10";
@@ -60,8 +60,7 @@ function Verdict({ answer }: { answer: Answer }): JSX.Element {
   return (
     <div class={`combat-verdict ${tone}`} role="status" aria-label="Verdict">
       <p>
-        <span class={`badge ${tone}`}>{badge}</span>{" "}
-        <span class="muted">{counted(answer.positions, "position")} searched</span>
+        <span class={`badge ${tone}`}>{badge}</span>
       </p>
       <p class="combat-headline">{headline}</p>
       {notes.map((note) => (

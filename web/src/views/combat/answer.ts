@@ -57,7 +57,6 @@ export interface Answer extends Record<Side, Army<Creature & { name: string; rea
   complete: boolean;
   turns: number;
   turns_searched: number;
-  positions: number;
   attack_given: boolean;
   plan: "race" | "split" | "hold" | null;
   line: Combat[];

@@ -17,10 +17,6 @@ const PLANS = {
   hold: "Hold: do not attack this turn.",
 };
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 function listed(names: string[]): string {
   const comma = names.some((name) => name.includes(",")) ? "; " : ", ";
   return [names.slice(0, -1).join(comma), names.at(-1)].filter(Boolean).join(" and ");
@@ -39,8 +35,13 @@ function headline({ wins_in, loses_in, turns_searched, attack_given }: Answer): 
     : "The attacker cannot force a win this turn.";
 }
 
-function caveats({ wins_in, loses_in, complete, turns, line }: Answer): string[] {
-  if (!complete) return line.length ? ["Time ran out, so this line is the best so far."] : [];
+function caveats({ wins_in, loses_in, complete, turns, turns_searched }: Answer): string[] {
+  if (turns_searched < turns)
+    return [
+      `Time ran out with ${turns_searched} of ${turns} turns searched in full, so this is only the best so far.`,
+    ];
+  if (!complete)
+    return ["Time ran out: the verdict is exact, but the line is only the best so far."];
   if (wins_in || loses_in) return [];
   return [
     "Among the lines that hold this result, this one is a judgement by life and creatures, not a proof.",
