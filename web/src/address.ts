@@ -4,13 +4,15 @@ import { useEffect, useState } from "preact/hooks";
 
 export type Address = Readonly<Record<string, string | undefined>>;
 
-// Browsers refuse a page that rewrites its address many times a second.
-const WRITE_EVERY_MS = 350;
+// Browsers refuse a page that rewrites its address over 100 times in 30 seconds. A burst is
+// written at once, so that a reload loses nothing; only a longer run is slowed to this pace.
+const BURST = 30;
+const WRITE_EVERY_MS = 450;
 
 const listeners = new Set<() => void>();
 let current = read();
 let pendingWrite: number | undefined;
-let writtenAt = -Infinity;
+let paidUntil = 0; // When the writes so far would have ended, at that pace.
 
 function read(): Address {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
@@ -30,7 +32,7 @@ function dropPendingWrite(): void {
 
 function write(): void {
   dropPendingWrite();
-  writtenAt = performance.now();
+  paidUntil = Math.max(paidUntil, performance.now()) + WRITE_EVERY_MS;
   history.replaceState(null, "", linkTo(current));
 }
 
@@ -46,7 +48,7 @@ function show(address: Address): void {
 /** Changes keys in place, with no new entry in the history. Undefined removes a key. */
 export function update(changes: Address): void {
   show({ ...current, ...changes });
-  const wait = writtenAt + WRITE_EVERY_MS - performance.now();
+  const wait = paidUntil - BURST * WRITE_EVERY_MS - performance.now();
   if (wait <= 0) write();
   else pendingWrite ??= setTimeout(write, wait);
 }
@@ -78,5 +80,5 @@ addEventListener("popstate", () => {
   dropPendingWrite();
   show(read());
 });
-addEventListener("beforeunload", flush);
-addEventListener("blur", flush);
+// A drag has ended, or the user has turned to the address bar.
+for (const event of ["pointerup", "blur"]) addEventListener(event, flush);
