@@ -20,7 +20,7 @@ type Entry = Question & { example?: string };
 const EXAMPLES: Record<string, Address> = { droppers: DROPPERS };
 
 // These views have no model, so their keys outlast a change of model.
-const KEPT = /^(deck|cards|combat)\./;
+const KEPT = /^(deck|combat)\./;
 
 export const QUESTIONS: Question[] = (gallery.questions as Entry[]).map(
   ({ example = "", ...question }) => ({
