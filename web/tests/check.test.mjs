@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { settled, useWorkbench } from "./harness.mjs";
 
 const pageTest = useWorkbench();
-const tally = async (page) => (await page.locator(".tally b").allTextContents()).map(Number);
+const tally = async (page) => (await page.locator(".check-tally b").allTextContents()).map(Number);
 
 pageTest("a newcomer finds the MAXPLSE bug, fixes it and sees it go", {}, async (page, bench) => {
   await page.getByRole("link", { name: "Find the MAXPLSE bug" }).click();
@@ -68,13 +68,16 @@ pageTest(
   { view: "check", source: LATE },
   async (page) => {
     await page.getByRole("article", { name: "undecided: assert" }).waitFor();
-    assert.match(await page.locator(".tally strong").textContent(), /some questions stay open/);
+    assert.match(
+      await page.locator(".check-tally strong").textContent(),
+      /some questions stay open/,
+    );
     assert.equal((await tally(page))[0], 0);
     await page.getByLabel("Model text").fill("int f(int x) { return x; }");
     await page.getByText("Nothing was checked", { exact: true }).waitFor();
     await page.getByLabel("Model text").fill("int f( {");
     await page.getByRole("main").getByRole("alert").waitFor();
     await settled(page);
-    assert.equal(await page.locator(".tally").count(), 0);
+    assert.equal(await page.locator(".check-tally").count(), 0);
   },
 );

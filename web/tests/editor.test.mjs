@@ -166,7 +166,7 @@ pageTest(
   "the params that the question reads come first",
   { view: "odds", model: "civ1", "odds.expr": "special(8, 8)" },
   async (page) => {
-    const shown = () => page.locator(".param > code:visible").allTextContents();
+    const shown = () => page.locator(".param-row > code:visible").allTextContents();
     await slider(page, "x_mul").waitFor();
     assert.deepEqual(await shown(), ["tmw", "x_mul", "y_mul", "block"]);
     await page.getByRole("link", { name: "Chariot against phalanx" }).click();

@@ -101,8 +101,12 @@ pageTest(
     const overflow = (element) => element.scrollWidth - element.clientWidth;
     await settled(page);
     const main = await page.getByRole("main").boundingBox();
-    const params = await page.getByRole("region", { name: "Params" }).boundingBox();
-    assert.ok(params.y >= main.y + main.height);
+    const editor = await page.getByRole("region", { name: "Editor" }).boundingBox();
+    const slider = await page.getByRole("slider", { name: "x_mul" }).boundingBox();
+    assert.ok(editor.y >= main.y + main.height);
+    assert.ok(slider.y > main.y && slider.y < 740, "the sliders are within reach of the map");
+    await page.getByRole("region", { name: "Editor" }).scrollIntoViewIfNeeded();
+    await page.locator(".cm-line", { hasText: "bool special(int x, int y)" }).waitFor();
     assert.equal(await page.locator("html").evaluate(overflow), 0);
     assert.equal(await tabs(page).evaluate(overflow), 0);
     for (const name of TABS) {

@@ -120,5 +120,5 @@ export function Editor(props: Props): JSX.Element {
   useLayoutEffect(() => {
     if (view.current && topLine && !view.current.hasFocus) scrollToLine(view.current, topLine);
   }, [view, topLine]);
-  return <div class="editor" ref={holder} />;
+  return <div class="model-editor" ref={holder} />;
 }

@@ -94,7 +94,7 @@ export function ParamControl({ param, setting }: { param: Param; setting?: strin
   const set = (text: string): void =>
     update({ [SET + param.name]: text === initial ? undefined : text });
   return (
-    <div class={setting === undefined ? "param" : "param set"}>
+    <div class={setting === undefined ? "param-row" : "param-row set"}>
       <code title={`${param.type} ${param.name}`}>{param.name}</code>
       <div class="control">
         <Control param={param} text={setting ?? initial} onChange={set} />

@@ -39,7 +39,7 @@ function Work({ address, view }: { address: Address; view?: View }): JSX.Element
   if (!view?.hasModel) return <div class="work">{main}</div>;
   return (
     <ModelProvider key={address.model ?? address.name}>
-      <div class="work with-model">
+      <div class="work with-model" data-view={view.name}>
         {main}
         <Boundary address={address}>
           <ModelPane />

@@ -11,7 +11,7 @@ const ORDER = ["library", "odds", "map", "crack", "find", "check", "deck", "comb
 export function Header({ address, view }: { address: Address; view?: View }): JSX.Element {
   const tabs = ORDER.flatMap((name) => VIEWS.filter((tab) => tab.name === name));
   return (
-    <header class="top">
+    <header class="shell-header">
       <Link class="brand" to={{}}>
         <img src="icon.svg" alt="" width={24} height={24} />
         unroll

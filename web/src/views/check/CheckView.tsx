@@ -29,7 +29,7 @@ function Tally({ answer }: { answer: CheckAnswer }): JSX.Element {
     undecided: answer.undecided.length,
   };
   return (
-    <div class={`tally ${tone}`} role="status">
+    <div class={`check-tally ${tone}`} role="status">
       <div>
         <strong>{verdict}</strong>
         {answer.subjects.length > 0 && (

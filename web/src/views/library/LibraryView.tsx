@@ -52,7 +52,7 @@ function ModelCard({ model }: { model: Listed }): JSX.Element {
           <QuestionLink key={question.title} question={question} />
         ))}
       </div>
-      <p class="evidence">
+      <p class="model-evidence">
         <b>Checked against:</b> {checked ?? "nothing."}{" "}
         {unverified && (
           <>
