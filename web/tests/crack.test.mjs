@@ -46,6 +46,11 @@ const lamp = (page, grid, number) =>
 
 async function read(page, selector) {
   await settled(page);
+  // On a busy machine even a quick search may be stopped for taking long.
+  if (await page.getByText("The search ran long").count()) {
+    await button(page, "Search anyway").click();
+    await settled(page);
+  }
   return (await page.locator(`.crack ${selector}`).allTextContents()).join("|");
 }
 
@@ -56,25 +61,25 @@ async function reload(page) {
 
 pageTest("crack: the droppers", droppers({ then: LAMPS_NEXT }), async (page, bench) => {
   assert.equal(await read(page, ".headline"), "Cracked");
-  assert.match(await read(page, ".bits"), /^1\d\d\.\d bits collected, of 48 needed · 256 entries/);
+  assert.match(await read(page, ".bits"), /^1\d\d\.\d bits collected, of 48 needed/);
   assert.match(await read(page, ".verdict"), /missed the true one is about 1 in [\d,]+/);
   assert.equal((await read(page, ".recovered code")).split("|")[0], LAMPS_STATE);
   const picture = await page.getByRole("img", { name: /^Predicted/ }).getAttribute("aria-label");
   assert.deepEqual(digitsOf(picture), digitsOf(LAMPS_NEXT));
-  assert.equal(await read(page, ".tally"), "256 of 256 as predicted");
+  assert.equal(await read(page, ".crack-tally"), "256 of 256 as predicted");
   const [solution] = (await bench.runShownCommand()).solutions;
   assert.deepEqual(solution.next.map(Number).map(String), digitsOf(LAMPS_NEXT));
 });
 
 pageTest("crack: a lamp that differs", droppers({ then: LAMPS_NEXT }), async (page) => {
   await lamp(page, "What then happened", 3).click();
-  assert.equal(await read(page, ".tally"), "255 of 256 as predicted");
+  assert.equal(await read(page, ".crack-tally"), "255 of 256 as predicted");
   await reload(page);
-  assert.equal(await read(page, ".tally"), "255 of 256 as predicted");
+  assert.equal(await read(page, ".crack-tally"), "255 of 256 as predicted");
   const label = await lamp(page, "What then happened", 3).getAttribute("aria-label");
   assert.equal(label, "3: on, but false was predicted");
   await lamp(page, "What then happened", 3).click();
-  assert.equal(await read(page, ".tally"), "255 of 255 as predicted");
+  assert.equal(await read(page, ".crack-tally"), "255 of 255 as predicted");
   await button(page, "Add to what you saw").click();
   assert.match(await read(page, ".bits"), /512 entries/);
   assert.equal(await read(page, ".headline"), "Cracked");
@@ -92,7 +97,12 @@ pageTest("crack: lamps typed in", droppers({ saw: "" }), async (page) => {
   assert.ok(Math.abs(bits - (6 + 14 * Math.log2(8 / 7))) < 1, `${bits} bits`);
   assert.match(await read(page, ".verdict"), /About \d+ more entries/);
   assert.equal(await page.locator(".crack .notice.error").count(), 0);
-  await page.keyboard.type(digits.slice(16, 160));
+  await button(page, "Text").click();
+  await box(page, "Observations").fill([...digits.slice(0, 150)].join(" "));
+  await button(page, "Lamps").click();
+  await lamp(page, "Observations", 151).focus();
+  await page.keyboard.type(digits.slice(150, 170));
+  assert.match(await read(page, ".bits"), /170 entries/);
   assert.equal((await read(page, ".recovered code")).split("|")[0], LAMPS_STATE);
 });
 
@@ -124,6 +134,7 @@ pageTest("crack: faults in the text", crack("java", { of: "nextInt(64)" }), asyn
   const rolls = javaBits(7, 6, 20);
   await box(page, "Observations").fill("1 <img/src=x>");
   assert.match(await read(page, ".notice.error"), /'<img\/src=x>' is not a/);
+  assert.equal(await read(page, ".marked-text mark"), "<img/src=x>");
   assert.equal(await page.locator(".crack img").count(), 0);
   const wrong = (rolls[13] + 1) % 64;
   await box(page, "Observations").fill(
@@ -151,7 +162,7 @@ pageTest("crack: dice", dice(16), async (page) => {
   assert.equal(await read(page, ".values li"), DICE.slice(16).join("|"));
   const [a, b, , d, e] = DICE.slice(16);
   await box(page, "What then happened").fill(`0x${a} !${b} ? ${d}..9 ${e + 1} 2 x 7 1..6 1`);
-  assert.equal(await read(page, ".tally .badge"), "3 of 7 as predicted|1 not judged");
+  assert.equal(await read(page, ".crack-tally .badge"), "3 of 7 as predicted|1 not judged");
   assert.equal(await read(page, ".marked-text mark.bad"), `!${b}|${e + 1}|2 x 7`);
 });
 
@@ -166,7 +177,7 @@ pageTest("crack: decimals", crack("java", floats), async (page) => {
   const [a, b, c] = FLOATS.slice(8);
   const then = [a.toFixed(2), (b + 0.002).toFixed(3), `${(100 * c).toFixed(1)}%`];
   await box(page, "What then happened").fill(then.join(" "));
-  assert.equal(await read(page, ".tally"), "2 of 3 as predicted");
+  assert.equal(await read(page, ".crack-tally"), "2 of 3 as predicted");
   assert.equal(await read(page, ".marked-text mark.bad"), then[1]);
 });
 
@@ -176,10 +187,30 @@ const ITEMS = javaBits(1234, 2, 19).map((item) => ["SWORD", "AXE", "BOW", "GEM"]
 const loot = { of: "loot()", saw: ITEMS.slice(0, 16).join("\n"), seeds: "0..9999" };
 pageTest("crack: a seed from names", { ...crack("", loot), source: LOOT }, async (page, bench) => {
   await box(page, "What then happened").fill(ITEMS.slice(16).join(", ").toLowerCase());
-  assert.equal(await read(page, ".tally"), "3 of 3 as predicted");
+  assert.equal(await read(page, ".crack-tally"), "3 of 3 as predicted");
   assert.equal((await read(page, ".recovered code")).split("|")[0], "1234");
   assert.equal(String((await bench.runShownCommand()).solutions[0].seed), "1234");
 });
+
+// The state leaves `total` out, so a replay from it would call the true values wrong.
+const SUMS = "use java;\nint total = 0;\nint sum() { return total += nextInt(256); }";
+const TOTALS = javaBits(9, 8, 6).map((_, at, all) => all.slice(0, at + 1).reduce((a, b) => a + b));
+const sums = { of: "sum()", saw: TOTALS.slice(0, 4).join(" "), seeds: "0..99" };
+pageTest("crack: a model with globals", { ...crack("", sums), source: SUMS }, async (page) => {
+  await box(page, "What then happened").fill(`${TOTALS[4]} 0x${TOTALS[5].toString(16)}`);
+  assert.equal(await read(page, ".crack-tally .badge"), "1 of 1 as predicted|1 not judged");
+});
+
+const ROLLS = javaBits(3, 8, 62);
+const gapped = `${ROLLS.slice(0, 8).join(" ")}\nskip 0..99\n${ROLLS.slice(50, 60).join(" ")}`;
+pageTest(
+  "crack: a gap",
+  crack("java", { of: "nextInt(256)", saw: gapped, next: "2" }),
+  async (page) => {
+    assert.equal((await read(page, ".recovered code")).split("|").at(-1), "42");
+    assert.equal(await read(page, ".values li"), ROLLS.slice(60).join("|"));
+  },
+);
 
 pageTest("crack: events from a file", crack("java", {}), async (page) => {
   const rolls = javaBits(5, 8, 11);
@@ -195,19 +226,25 @@ pageTest("crack: events from a file", crack("java", {}), async (page) => {
 pageTest("crack: practice", crack("java", {}), async (page) => {
   await button(page, "nextInt(64)").click();
   await button(page, "Make observations").click();
-  await page.locator(".crack .tally .badge").waitFor();
-  assert.equal(await read(page, ".tally"), "32 of 32 as predicted");
+  await page.locator(".crack .crack-tally .badge").waitFor();
+  assert.equal(await read(page, ".crack-tally"), "32 of 32 as predicted");
   assert.equal(await read(page, ".values li"), javaBits(42, 6, 160).slice(128).join("|"));
 });
 
-const FEW = digitsOf(LAMPS).slice(0, 64).join(" ");
-pageTest("crack: a long search waits", droppers({ saw: FEW }), async (page) => {
+// No solver can use this step, so all 2^56 states would have to be tried.
+const TANGLED =
+  "state u64 s : 56;\nu32 roll() { s = (s * s + 7) ^ (s >> 23) * 77777; return s >> 24; }";
+const tangled = {
+  ...crack("", { of: "roll()", saw: "? 1..9999999 1..99999 1..99999" }),
+  source: TANGLED,
+};
+pageTest("crack: a long search waits", tangled, async (page) => {
   assert.equal(await read(page, ".headline"), "Not searched yet");
   await button(page, "Search anyway").click();
   await panel(page, "What that tells").getByRole("button", { name: "Cancel" }).click();
   assert.match(await read(page, ".evidence"), /Cancelled/);
   assert.match(await read(page, ".command-line code"), /--force$/);
-  await button(page, "Add off").click();
+  await box(page, "Observations").fill("? 1..9999999 1..99999 1..99999 ?");
   assert.equal(await read(page, ".headline"), "Not searched yet");
 });
 
@@ -215,7 +252,7 @@ pageTest(
   "crack: on a dark phone",
   droppers({ then: LAMPS_NEXT }),
   async (page) => {
-    assert.equal(await read(page, ".tally"), "256 of 256 as predicted");
+    assert.equal(await read(page, ".crack-tally"), "256 of 256 as predicted");
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 360));
   },
   { viewport: { width: 360, height: 2400 }, colorScheme: "dark" },

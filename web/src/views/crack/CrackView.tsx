@@ -11,7 +11,7 @@ export function CrackView(): JSX.Element {
   const crack = useCrack();
   return (
     <div class={`stack crack ${crack.job.state}-job`}>
-      <div class="top">
+      <div class="seen-and-told">
         <Observations crack={crack} />
         <Evidence crack={crack} />
       </div>

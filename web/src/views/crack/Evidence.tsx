@@ -4,7 +4,7 @@ import { update, useAddress } from "../../address";
 import type { Failure } from "../../engine/protocol";
 import { Panel } from "../../ui/controls";
 import { JobStatus, Notice } from "../../ui/JobStatus";
-import { type Crack, isSolved, type Standing } from "./question";
+import { type Crack, isInObservations, isSolved, type Standing } from "./question";
 import { Solutions } from "./Solutions";
 import { Start } from "./Start";
 
@@ -25,10 +25,10 @@ function duration(seconds: number): string {
   return amount < 1e6 ? `about ${counted(amount, "second", unit)}` : "over a million years";
 }
 
-function headline({ status, count = 0 }: Standing): [text: string, tone: string] {
+function headline({ status, count = 0, error }: Standing): [text: string, tone: string] {
   if (status === "locked") return ["Cracked", "good"];
   if (status === "narrowing") return [`${counted(count, "candidate", "candidates")} left`, ""];
-  if (status === "failed") return ["Nothing fits", "bad"];
+  if (status === "failed") return [error?.kind === "no" ? "Nothing fits" : "Nothing found", "bad"];
   return [status === "open" ? "Keep going" : "Not searched yet", ""];
 }
 
@@ -36,7 +36,6 @@ function Meter({ crack, entries }: { crack: Crack; entries: number }): JSX.Eleme
   const { bits_observed: observed, bits_unknown: needed } = crack.bits ?? {};
   if (observed === undefined || !needed) return null;
   const text = `${observed.toFixed(1)} bits collected, of ${+needed.toFixed(1)} needed`;
-  const scale = Math.max(observed, needed);
   return (
     <div class="bits">
       <div
@@ -46,12 +45,10 @@ function Meter({ crack, entries }: { crack: Crack; entries: number }): JSX.Eleme
         aria-valuemax={needed}
         aria-valuenow={Math.min(observed, needed)}
         aria-valuetext={text}
-        style={{ "--held": Math.min(observed, needed) / scale, "--spare": observed / scale }}
+        style={{ "--held": Math.min(observed / needed, 1) }}
       />
-      <p>
-        {text}
-        <span class="muted"> · {counted(entries, "entry", "entries")}</span>
-      </p>
+      <p>{text}</p>
+      <p class="muted">from {counted(entries, "entry", "entries")}</p>
     </div>
   );
 }
@@ -91,7 +88,7 @@ function PutOff({ crack, standing }: { crack: Crack; standing: Standing }): JSX.
       <p class="muted">
         {seconds === undefined
           ? "The search ran long and was stopped. A wrong entry can cause that."
-          : `A search now would take ${duration(seconds)}. More entries should make it quick.`}
+          : `A search now would take ${duration(seconds)}. More entries, or fewer unknowns, may make it quick.`}
       </p>
       <div class="row">
         <button type="button" onClick={crack.searchAnyway}>
@@ -103,9 +100,9 @@ function PutOff({ crack, standing }: { crack: Crack; standing: Standing }): JSX.
   );
 }
 
-/** The engine names a flag as the place of a fault in a field. */
+/** Without the names that the command line has for the observations. */
 function placed(error: Failure): Failure {
-  return { ...error, file: error.file === "--saw" ? undefined : error.file };
+  return isInObservations(error) ? { ...error, file: `line ${error.line}` } : error;
 }
 
 function Verdict({ crack, standing }: { crack: Crack; standing: Standing }): JSX.Element {
@@ -117,11 +114,13 @@ function Verdict({ crack, standing }: { crack: Crack; standing: Standing }): JSX
         {text}
       </p>
       <Meter crack={crack} entries={standing.entries} />
-      {more && <p>About {counted(more, "more entry", "more entries")} should settle it.</p>}
+      {more !== undefined && (
+        <p>About {counted(more, "more entry", "more entries")} should settle it.</p>
+      )}
       {isSolved(standing) && <Certainty standing={standing} />}
       {status === "waiting" && <PutOff crack={crack} standing={standing} />}
-      {error && <Notice diagnostic={placed(error)} tone="error" />}
-      {status === "failed" && (
+      {error && <Notice diagnostic={{ ...placed(error), excerpt: undefined }} tone="error" />}
+      {error?.hint?.includes("--errors") && (
         <div class="row">
           <AllowWrong />
         </div>

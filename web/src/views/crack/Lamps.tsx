@@ -97,20 +97,22 @@ function Keypad(props: GridProps): JSX.Element {
   const rowEnd = entries.length - (entries.length % width) + width - 1;
   return (
     <div class="row keypad" role="group" aria-label={`Add to ${props.label}`}>
+      <span class="muted hint">Add</span>
       {(["on", "off", "unseen"] as const).map((lamp) => (
-        <button key={lamp} type="button" onClick={() => add(lamp)}>
-          <span class={lampClass(lamp)} aria-hidden="true" /> Add {lamp}
+        <button key={lamp} type="button" aria-label={`Add ${lamp}`} onClick={() => add(lamp)}>
+          <span class={lampClass(lamp)} aria-hidden="true" /> {lamp}
         </button>
       ))}
       <button type="button" onClick={() => add("off", rowEnd)}>
-        Rest of row off
+        rest of row off
       </button>
       <button
         type="button"
+        aria-label="Erase the last"
         disabled={!entries.length}
         onClick={() => onChange(withoutLamp(props, entries.length - 1))}
       >
-        Remove last
+        Erase
       </button>
     </div>
   );

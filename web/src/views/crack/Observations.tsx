@@ -9,12 +9,12 @@ import { SPACE_KEYS, SpaceFields } from "../../model/space";
 import { Field, Panel, Segments, Toggle } from "../../ui/controls";
 import { valueText } from "../../ui/format";
 import { Notice } from "../../ui/JobStatus";
-import { type Entry, findEntries, lampOf, MOST_ENTRIES } from "./entries";
+import { type Entry, entryAt, findEntries, lampOf, MOST_ENTRIES } from "./entries";
 import { LampGrid } from "./Lamps";
 import { bindKey, usualWidth, wantsLamps, widthOf } from "./keys";
 import { MarkedText } from "./MarkedText";
 import type { Mark, Marks } from "./marks";
-import type { Crack } from "./question";
+import { type Crack, isInObservations } from "./question";
 import { Suggestions } from "./Start";
 
 // The text lives in the address, and browsers limit that.
@@ -60,9 +60,14 @@ function OpenFile(props: { onRead: (read: { text?: string; error?: Failure }) =>
   );
 }
 
-/** None unless the engine counted the entries as this page does. */
-function marksOf({ standing, solutions }: Crack, entries: Entry[]): Marks {
+/** An entry's number is trusted only if the engine counted the entries as this page does. */
+function marksOf({ job, standing, solutions }: Crack, text: string, entries: Entry[]): Marks {
   const marks = new Map<number, Mark>();
+  const { error } = job;
+  if (job.state === "done" && !standing && error && isInObservations(error)) {
+    const index = entryAt(text, entries, error.line ?? 1, error.column ?? 1);
+    marks.set(index, { tone: "bad", note: error.message });
+  }
   if (standing?.entries !== entries.length) return marks;
   if (standing.culprit)
     marks.set(standing.culprit - 1, { tone: "bad", note: "the first that nothing fits" });
@@ -84,7 +89,8 @@ function Entries({ crack }: { crack: Crack }): JSX.Element {
   const hasValues = Boolean(address["crack.of"]?.trim());
   const found = findEntries(text, hasValues ? "values" : "events");
   const entries = found ?? [];
-  const shared = { label: "Observations", text, entries, marks: marksOf(crack, entries), onChange };
+  const marks = marksOf(crack, text, entries);
+  const shared = { label: "Observations", text, entries, marks, onChange };
   const obstacle = whyNoLamps(address, found);
   if (!wantsLamps(address) || obstacle)
     return (
@@ -110,12 +116,13 @@ function Options(): JSX.Element {
   const address = useAddress();
   const isUsed = OPTION_KEYS.some((name) => address[`crack.${name}`] !== undefined);
   const [wasOpened, setOpened] = useState(false);
+  const isWholeState = !address["crack.within"] && !address["crack.unknown"];
   const exhaustive = bindKey(address, "exhaustive");
   return (
     <details open={isUsed || wasOpened} onToggle={(event) => setOpened(event.currentTarget.open)}>
       <summary>Seeds, wrong entries and more</summary>
       <div class="stack">
-        <SpaceFields view="crack" none="Nothing known" />
+        <SpaceFields view="crack" none={isWholeState ? "Nothing known" : undefined} />
         <div class="fields">
           <Field label="Wrong entries" size={8} placeholder="0" {...bindKey(address, "errors")} />
           <Field label="Spreadsheet column" size={12} {...bindKey(address, "column")} />

@@ -29,7 +29,7 @@ function Tally({ verdicts, entries }: { verdicts: Verdicts; entries: Entry[] }):
   const misses = verdicts.filter((verdict) => verdict === false).length;
   const unjudged = entries.filter((entry) => lampOf(entry) !== "unseen").length - hits - misses;
   return (
-    <span class="row tally" role="status">
+    <span class="row crack-tally" role="status">
       {hits + misses > 0 && (
         <span class={`badge ${misses ? "bad" : "good"}`}>
           {hits} of {hits + misses} as predicted
@@ -81,7 +81,7 @@ function Predicted(props: { standing: Standing; values: Value[]; marks: Marks })
       ) : (
         <Values values={values} marks={marks} />
       )}
-      {count > 1 && <p class="muted">This is as far as all {count} candidates agree.</p>}
+      {count > 1 && <p class="muted">Only what all {count} candidates agree on is shown.</p>}
       {next.length > values.length && <p class="muted">The command line gives the rest.</p>}
     </>
   );

@@ -74,7 +74,9 @@ function Several({ solutions, count }: { solutions: Solution[]; count: number })
   const rows = solutions.map(factsOf);
   return (
     <details>
-      <summary>{count > rows.length ? `The first ${rows.length}` : "List them"}</summary>
+      <summary>
+        {count > rows.length ? `List the first ${rows.length}` : "List the candidates"}
+      </summary>
       <div class="scrolls candidates" tabIndex={0}>
         <table>
           <thead>

@@ -83,6 +83,14 @@ export function findEntries(text: string, form: "values" | "events"): Entry[] | 
   return (form === "events" ? rows : withoutTitles(rows)).flat();
 }
 
+/** The index of the entry at a diagnostic's place, or -1. */
+export function entryAt(text: string, entries: Entry[], line: number, column: number): number {
+  const lines = text.split("\n", line);
+  const before = [...(lines.pop() ?? "")].slice(0, column - 1).join("");
+  const offset = [...lines, before].join("\n").length;
+  return entries.findIndex(({ start, end }) => start <= offset && offset < end);
+}
+
 /** Puts `value` in the entry's place, or removes the entry. A repeat is split around it. */
 export function replaceEntry(text: string, entry: Entry, value?: string): string {
   const repeated = (count: number): string => (count > 1 ? `${count} x ` : "") + entry.text;

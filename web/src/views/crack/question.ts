@@ -63,9 +63,9 @@ export interface Crack {
   searchAnyway: () => void;
 }
 
-export const SAW_FILE = "observations.txt";
 export const USUAL_NEXT = "32";
 
+const SAW_FILE = "observations.txt";
 const TYPING_PAUSE_MS = 120;
 const LONGEST_INLINE = 100;
 
@@ -75,6 +75,10 @@ export function predictedExpression(address: Address): string {
 
 export function isSolved(standing: Standing | undefined): boolean {
   return standing?.status === "locked" || standing?.status === "narrowing";
+}
+
+export function isInObservations({ file }: Failure): boolean {
+  return file === "--saw" || file === SAW_FILE;
 }
 
 function withOptions(request: Request, ...names: string[]): Request {
