@@ -2,7 +2,7 @@
 import "./map.css";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { update } from "../../address";
+import { update, useAddress } from "../../address";
 import { type Job, useAnswer } from "../../engine/useAnswer";
 import { useOutline } from "../../model/outline";
 import { useModel } from "../../model/useModel";
@@ -13,12 +13,12 @@ import type { MapAnswer } from "./answer";
 import { type Area, isSameArea, LONGEST_SIDE, MOST_SQUARES, rangesOf, zoomed } from "./area";
 import { Chart, ZOOM_STEP } from "./Chart";
 import { Layers, Legend } from "./Legend";
-import { useMarks } from "./marks";
+import { type Mark, useMarks } from "./marks";
 import { mapOptions, patternsOf, type Question, showArea, useQuestion } from "./question";
 import { Seen } from "./Seen";
 import { type Camera, useCamera } from "./useCamera";
 import { FORMATS, useExport } from "./useExport";
-import { Variants } from "./Variants";
+import { RankButton, Variants } from "./Variants";
 
 const NOWHERE: Area = { x: 0, y: 0, width: 80, height: 50 };
 
@@ -48,8 +48,10 @@ function Fields(props: { question: Question; patterns: string[]; job: Job }): JS
           onChange={setExpr}
         />
       )}
-      <Field label="x" size={9} value={x} onChange={(text) => update({ "map.x": text })} />
-      <Field label="y" size={9} value={y} onChange={(text) => update({ "map.y": text })} />
+      <div class="map-ranges">
+        <Field label="x" size={9} value={x} onChange={(text) => update({ "map.x": text })} />
+        <Field label="y" size={9} value={y} onChange={(text) => update({ "map.y": text })} />
+      </div>
       {offersSeed && (
         <Field
           label="Seed"
@@ -77,7 +79,7 @@ function Trouble({ question: { expr, wanted, area } }: { question: Question }): 
 }
 
 function ZoomButtons({ camera, area }: { camera: Camera; area: Area }): JSX.Element {
-  const home = useRef(area).current;
+  const { home } = camera;
   const zoom = (factor: number): void => camera.move((from) => zoomed(from, factor));
   return (
     <div class="segments" role="group" aria-label="Zoom">
@@ -87,8 +89,13 @@ function ZoomButtons({ camera, area }: { camera: Camera; area: Area }): JSX.Elem
       <button type="button" aria-label="Zoom in" onClick={() => zoom(1 / ZOOM_STEP)}>
         +
       </button>
-      <button type="button" disabled={isSameArea(area, home)} onClick={() => showArea(home)}>
-        Reset view
+      <button
+        type="button"
+        aria-label="Reset view"
+        disabled={isSameArea(area, home)}
+        onClick={() => showArea(home)}
+      >
+        Reset
       </button>
     </div>
   );
@@ -111,53 +118,83 @@ function Description({ text }: { text: string }): JSX.Element {
   );
 }
 
-export function MapView(): JSX.Element {
-  const model = useModel();
-  const question = useQuestion();
+function Footer({ question, canSave }: { question: Question; canSave: boolean }): JSX.Element {
+  const { job, save } = useExport(question);
+  return (
+    <>
+      <div class="map-footer">
+        <p id="map-help" class="muted">
+          Click a square to mark what you saw there in the game. Drag to pan; scroll or pinch to
+          zoom.<span> Arrows move, Shift+arrows pan, + and − zoom, Enter marks.</span>
+        </p>
+        <div class="segments" role="group" aria-label="Export">
+          {FORMATS.map((format) => (
+            <button key={format} type="button" disabled={!canSave} onClick={() => save(format)}>
+              {format.toUpperCase()}
+            </button>
+          ))}
+        </div>
+      </div>
+      <JobStatus job={job} />
+    </>
+  );
+}
+
+interface MapProps {
+  question: Question;
+  job: Job;
+  /** Undefined while the question has no answer. */
+  map: MapAnswer | undefined;
+  marks: Mark[];
+}
+
+function MapPanel({ question, job, map, marks }: MapProps): JSX.Element {
   const patterns = patternsOf(useOutline());
-  const marks = useMarks();
-  const options = mapOptions(question, question.layers);
-  const request = options && model.request("map", options);
-  const job = useAnswer<MapAnswer>(request);
-  const map = job.error ? undefined : (job.answer as MapAnswer | undefined);
   // While the question is at fault, the last picture stays, dimmed.
   const drawn = useLatest(map);
   const area = useLatest(question.area) ?? NOWHERE;
   const camera = useCamera(area);
-  const exporter = useExport(question);
   const actions = (
     <>
+      <RankButton />
       <ZoomButtons camera={camera} area={area} />
-      <div class="segments" role="group" aria-label="Export">
-        {FORMATS.map((format) => (
-          <button key={format} type="button" disabled={!map} onClick={() => exporter.save(format)}>
-            {format.toUpperCase()}
-          </button>
-        ))}
-      </div>
     </>
   );
   return (
+    <Panel title="Map" class={map ? "map" : "map stale"} actions={actions}>
+      <Fields question={question} patterns={patterns} job={job} />
+      <Trouble question={question} />
+      <Chart camera={camera} map={drawn} hidden={question.hidden} marks={marks} />
+      <JobStatus job={job} />
+      <div class="map-key">
+        {map && <Legend map={map} />}
+        <Layers question={question} map={map} patterns={patterns} />
+      </div>
+      <Footer question={question} canSave={map !== undefined} />
+      {map && <Description text={map.pattern.description} />}
+    </Panel>
+  );
+}
+
+export function MapView(): JSX.Element {
+  const model = useModel();
+  const question = useQuestion();
+  const marks = useMarks();
+  const isRanking = Boolean(useAddress()["map.vary"]);
+  const options = mapOptions(question, question.layers);
+  const request = options && model.request("map", options);
+  const job = useAnswer<MapAnswer>(request);
+  const map = job.error ? undefined : (job.answer as MapAnswer | undefined);
+  return (
     <>
-      <Panel title="Map" class={map ? "map" : "map stale"} actions={actions}>
-        <Fields question={question} patterns={patterns} job={job} />
-        <Trouble question={question} />
-        <Chart camera={camera} map={drawn} hidden={question.hidden} marks={marks} />
-        <JobStatus job={job} />
-        <JobStatus job={exporter.job} />
-        <div class="map-key">
-          {map && <Legend map={map} />}
-          <Layers question={question} map={map} patterns={patterns} />
+      <div class="map-room">
+        <div class="map-layout">
+          <MapPanel question={question} job={job} map={map} marks={marks} />
+          <div class="map-tools stack">
+            {marks.length > 0 && <Seen marks={marks} map={map} seed={question.seed} />}
+            {isRanking && <Variants question={question} />}
+          </div>
         </div>
-        <p id="map-help" class="muted">
-          Drag to pan, scroll or pinch to zoom, click a square to mark it.
-          <span> Keys: arrows move, Shift+arrows pan, + and − zoom, Enter marks.</span>
-        </p>
-        {map && <Description text={map.pattern.description} />}
-      </Panel>
-      <div class="map-tools">
-        <Seen marks={marks} map={map} seed={question.seed} />
-        <Variants question={question} />
       </div>
       <CommandLine request={request} />
     </>

@@ -31,7 +31,9 @@ function MarkItem(props: { mark: Mark; map?: MapAnswer; onRemove: () => void }):
   return (
     <li>
       <span>
-        <strong>{place}</strong> <code>{mark.expr}</code> is <code>{mark.value}</code>
+        <strong>{place}</strong>
+        <br />
+        <code>{mark.expr}</code> is <code>{mark.value}</code>
       </span>
       {map && !gridOf(mark, map) && <span class="badge warning">unused: not on the map</span>}
       {agrees === true && <span class="badge good">map agrees</span>}
@@ -200,21 +202,11 @@ function Narrowing({ marks, map, seed }: Props): JSX.Element {
 
 export function Seen(props: Props): JSX.Element {
   const { marks, map } = props;
-  const unknown = params.likelyUnknown(params.countableParams(useOutline()))?.name;
   const clear = (
     <button type="button" class="quiet" onClick={() => setMarks([])}>
       Clear
     </button>
   );
-  if (!marks.length)
-    return (
-      <Panel title="Seen in the game">
-        <p class="muted">
-          Click a square and say what you saw there. Each mark narrows the params that you do not
-          know{unknown && `, such as ${unknown}`}, until the map is that of your game.
-        </p>
-      </Panel>
-    );
   return (
     <Panel title="Seen in the game" actions={clear}>
       <ul class="map-marks" aria-label="Marks">

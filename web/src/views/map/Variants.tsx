@@ -9,6 +9,7 @@ import { type Param, useOutline } from "../../model/outline";
 import { useModel } from "../../model/useModel";
 import { CommandLine } from "../../ui/CommandLine";
 import { Field, Panel, Select } from "../../ui/controls";
+import { valueText } from "../../ui/format";
 import { JobStatus } from "../../ui/JobStatus";
 import * as params from "./params";
 import { linesOf, mapOptions, type Question } from "./question";
@@ -90,7 +91,7 @@ function Table({ ranking, variants, all }: Ranking & { all: Param[] }): JSX.Elem
         <thead>
           <tr>
             <th>#</th>
-            <th>Setting</th>
+            <th>{Object.keys(variants[0]?.params ?? {}).join(", ")}</th>
             <th class="number">{ranking.measure}</th>
             <th class="number">marked</th>
           </tr>
@@ -100,9 +101,9 @@ function Table({ ranking, variants, all }: Ranking & { all: Param[] }): JSX.Elem
             <tr key={params.settingText(setting)} onClick={() => params.apply(setting)}>
               <td>{rank}</td>
               <td>
-                <button type="button" aria-pressed={params.isApplied(setting, settings, all)}>
-                  {params.settingText(setting)}
-                </button>
+                <button type="button" aria-label={params.settingText(setting)} aria-pressed={params.isApplied(setting, settings, all)}>
+{Object.values(setting).map(valueText).join(", ")}
+</button>
               </td>
               <td class="number">{score === null ? "none" : Number(score.toPrecision(3))}</td>
               <td class="number">{(pattern.density * 100).toFixed(2)}%</td>
@@ -119,7 +120,26 @@ function Table({ ranking, variants, all }: Ranking & { all: Param[] }): JSX.Elem
   );
 }
 
-export function Variants({ question }: { question: Question }): JSX.Element | null {
+export function RankButton(): JSX.Element | null {
+  const lines = suggested(params.countableParams(useOutline()));
+  const isOpen = Boolean(useAddress()["map.vary"]);
+  if (isOpen || !lines.length) return null;
+  const open = (): void => {
+    update({ "map.vary": lines.join("\n") });
+    requestAnimationFrame(() => document.querySelector<HTMLElement>(".map-varied select")?.focus());
+  };
+  return (
+    <button
+      type="button"
+      title={`Try many values of ${lines.map(params.nameIn).join(" and ")}, and list the best patterns`}
+      onClick={open}
+    >
+      Rank the variants
+    </button>
+  );
+}
+
+export function Variants({ question }: { question: Question }): JSX.Element {
   const model = useModel();
   const all = params.countableParams(useOutline());
   const lines = linesOf(useAddress()["map.vary"]);
@@ -131,27 +151,9 @@ export function Variants({ question }: { question: Question }): JSX.Element | nu
     ["rank", measure],
     ["limit", String(LISTED)],
   ];
-  const request =
-    map && lines.length ? model.request("map", options, lines.map(params.nameIn)) : null;
+  const request = map && model.request("map", options, lines.map(params.nameIn));
   const job = useAnswer<Ranking>(request, PAUSE_MS);
   const { ranking, variants } = job.answer ?? {};
-  if (!all.length) return null;
-  if (!lines.length) {
-    const first = suggested(all);
-    return (
-      <Panel title="Variants">
-        <p class="muted">
-          Redesign the pattern: try many values of {first.map(params.nameIn).join(" and ")} at once,
-          and see which spread it best.
-        </p>
-        <div>
-          <button type="button" onClick={() => update({ "map.vary": first.join("\n") })}>
-            Rank the variants
-          </button>
-        </div>
-      </Panel>
-    );
-  }
   const close = (
     <button type="button" class="quiet" onClick={() => update({ "map.vary": undefined })}>
       Close

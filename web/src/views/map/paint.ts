@@ -1,5 +1,5 @@
 // Draws the map on a canvas.
-import type { Grid, MapAnswer } from "./answer";
+import { cellAt, type Grid, type MapAnswer } from "./answer";
 import { type Area, contains, type Point } from "./area";
 import { type Frame, labelWidth, middleOf, toPixels } from "./frame";
 import { coloursOf, css, type Scheme } from "./palette";
@@ -27,9 +27,9 @@ export interface Scene {
 
 /** What is worked out once for an answer, however it is then panned. */
 export interface Picture {
-  area: Area;
-  /** One pixel a square. */
-  bitmap: OffscreenCanvas;
+  map: MapAnswer;
+  /** One pixel a square, for when they are small. */
+  bitmap: () => OffscreenCanvas;
   layers: { expr: string; squares: Point[] }[];
 }
 
@@ -64,9 +64,10 @@ function squaresOf({ rows, traits }: Grid, area: Area): Point[] {
 
 export function pictureOf(map: MapAnswer, scheme: Scheme): Picture {
   const { area, layers = [] } = map;
+  let bitmap: OffscreenCanvas | undefined;
   return {
-    area,
-    bitmap: bitmapOf(map, scheme),
+    map,
+    bitmap: () => (bitmap ??= bitmapOf(map, scheme)),
     layers: layers.map((layer) => ({ expr: layer.expr, squares: squaresOf(layer, area) })),
   };
 }
@@ -128,11 +129,32 @@ function paintLayer(context: Context, scene: Scene, squares: Point[], index: num
   context.restore();
 }
 
+/** A scaled bitmap may put an edge a pixel off its line, so large squares are drawn run by run. */
+function paintSquares(context: Context, { frame, scheme }: Scene, map: MapAnswer): void {
+  const { camera } = frame;
+  const colourOf = coloursOf(map, scheme);
+  const columns = multiples(camera.x - 1, camera.width + 1, 1);
+  for (const y of multiples(camera.y - 1, camera.height + 1, 1)) {
+    const values = columns.map((x) => cellAt(map, map, x, y));
+    for (let at = 0, end = 0; at < values.length; at = end) {
+      const value = values[at];
+      while (end < values.length && values[end] === value) end++;
+      if (value === undefined) continue;
+      context.fillStyle = css(colourOf(value));
+      context.fillRect(...pixelsOf(frame, { x: columns[at] ?? 0, y, width: end - at, height: 1 }));
+    }
+  }
+}
+
 function paintPicture(context: Context, scene: Scene, picture: Picture): void {
   const { frame, hidden } = scene;
-  context.imageSmoothingEnabled = frame.side * devicePixelRatio < 1;
-  context.drawImage(picture.bitmap, ...pixelsOf(frame, picture.area));
-  if (frame.side >= SIDE_FOR_LINES) paintLines(context, scene);
+  if (frame.side >= SIDE_FOR_LINES) {
+    paintSquares(context, scene, picture.map);
+    paintLines(context, scene);
+  } else {
+    context.imageSmoothingEnabled = frame.side * devicePixelRatio < 1;
+    context.drawImage(picture.bitmap(), ...pixelsOf(frame, picture.map.area));
+  }
   picture.layers.forEach(({ expr, squares }, index) => {
     if (!hidden.includes(expr)) paintLayer(context, scene, squares, index);
   });

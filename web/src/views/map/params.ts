@@ -44,9 +44,11 @@ export function settingText(setting: Setting): string {
     .join(", ");
 }
 
+/** Moves the sliders, and on a narrow screen brings the map back into view. */
 export function apply(setting: Setting): void {
   const entries = Object.entries(setting).map(([name, value]) => [SET + name, valueText(value)]);
   update(Object.fromEntries(entries));
+  document.querySelector(".map-chart")?.scrollIntoView({ block: "nearest" });
 }
 
 /** Whether the sliders stand at `setting`. */
