@@ -1,7 +1,10 @@
 // How a job is going: its progress with a way to cancel, then its error and warnings.
 import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import type { Diagnostic } from "../engine/protocol";
 import type { Job } from "../engine/useAnswer";
+
+const LATE_MS = 300;
 
 type Tone = "error" | "warning" | "info";
 
@@ -33,7 +36,20 @@ export function Notice(props: { diagnostic: Diagnostic; tone: Tone }): JSX.Eleme
   );
 }
 
-function Running({ job }: { job: Job }): JSX.Element {
+/** Whether a while has passed with no answer. A dragged slider keeps bringing new ones. */
+function useIsLate(answer: unknown): boolean {
+  const [isLate, setLate] = useState(false);
+  useEffect(() => {
+    if (answer) setLate(false);
+    const timer = setTimeout(() => setLate(true), LATE_MS);
+    return () => clearTimeout(timer);
+  }, [answer]);
+  return isLate;
+}
+
+// It comes late, so that a quick answer neither flickers nor waits for the bar's animation.
+function Running({ job }: { job: Job }): JSX.Element | null {
+  if (!useIsLate(job.answer)) return null;
   const { task = "working", done = 0, total = 0, found = 0 } = job.progress ?? {};
   return (
     <div class="running">

@@ -101,9 +101,13 @@ function Table({ ranking, variants, all }: Ranking & { all: Param[] }): JSX.Elem
             <tr key={params.settingText(setting)} onClick={() => params.apply(setting)}>
               <td>{rank}</td>
               <td>
-                <button type="button" aria-label={params.settingText(setting)} aria-pressed={params.isApplied(setting, settings, all)}>
-{Object.values(setting).map(valueText).join(", ")}
-</button>
+                <button
+                  type="button"
+                  aria-label={params.settingText(setting)}
+                  aria-pressed={params.isApplied(setting, settings, all)}
+                >
+                  {Object.values(setting).map(valueText).join(", ")}
+                </button>
               </td>
               <td class="number">{score === null ? "none" : Number(score.toPrecision(3))}</td>
               <td class="number">{(pattern.density * 100).toFixed(2)}%</td>
