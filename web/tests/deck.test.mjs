@@ -135,6 +135,9 @@ deckTest("cards are added, moved and removed", { "deck.list": ZONED }, async (pa
   for (let copy = 0; copy < 3; copy++) await page.keyboard.press("Enter");
   await press(page, "Sideboard", "Add Belfry Dovekeeper");
   await page.getByLabel("Move or remove Polite Refusal").click();
+  await page.keyboard.press("Escape");
+  assert.equal(await button(page, "To deck").count(), 0);
+  await page.keyboard.press("Enter");
   await press(page, "To deck");
   await page.getByLabel("Move or remove Mossback Cub").click();
   await press(page, "Remove");
@@ -155,9 +158,13 @@ deckTest("a typed list says what is wrong with it", { "deck.edit": "text" }, asy
   await page.getByRole("alert").filter({ hasText: "deck.txt:2" }).waitFor();
   assert.ok(await button(page, "Add Forest").isDisabled());
   await page.getByLabel("Deck list").fill("20 Forest\n4 Mosback Cub\n1 Mossback Cub");
-  await page.getByText("Not in the invented samples: Mosback Cub").waitFor();
+  await page.getByText("Not in the card data: Mosback Cub").waitFor();
   await press(page, "Table", "Change to Mossback Cub");
   assert.equal(await listText(page), "Deck\n20 Forest\n5 Mossback Cub\n");
+  await press(page, "Undo");
+  assert.match(await listText(page), /4 Mosback Cub/);
+  await press(page, "Undo");
+  assert.equal(await listText(page), readFileSync(join(ROOT, "examples/splash.txt"), "utf8"));
 });
 
 deckTest(
@@ -258,7 +265,7 @@ deckTest("each format is exported and read back", { "deck.list": ZONED }, async 
 });
 
 deckTest("an import loses nothing in silence, and names stay text", {}, async (page) => {
-  const odd = '<img src=x onerror="alert(1)"> & Co | <b>Éa</b>';
+  const odd = '<img src=x onerror="alert(1)"> & Co | <b>Éa';
   const rows = [
     "Count,Name,Section",
     "20,Forest,main",
@@ -267,7 +274,7 @@ deckTest("an import loses nothing in silence, and names stay text", {}, async (p
   ];
   await importFile(page, "odd.csv", Buffer.from(`\ufeff${rows.join("\r\n")}`, "utf16le"));
   await page.getByText("left out 2 cards listed outside the deck").waitFor();
-  await page.getByText(`Not in the invented samples: ${odd}`).waitFor();
+  await page.getByText(`Not in the card data: ${odd}`).waitFor();
   await press(page, `One more ${odd}`);
   await reload(page);
   assert.deepEqual(await names(page, "Cards of the deck"), ["Forest", odd]);

@@ -8,7 +8,8 @@ export function CardDataNote({ state }: { state: DeckState }): JSX.Element | nul
   const { ready, sample, source } = state.data;
   const file = source?.split("/").pop();
   if (!ready || (!sample && !source)) return null;
-  if (!source)
+  // Running a command line that the page showed makes the samples the remembered data.
+  if (!source || file === "invented_cards.jsonl")
     return (
       <p class="notice">
         These cards are invented samples. For real ones, download “Oracle Cards” from

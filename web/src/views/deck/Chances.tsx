@@ -56,7 +56,7 @@ export function LandDrops({ state }: { state: DeckState }): JSX.Element {
     <>
       {mulligans.controls}
       <Answer deck={state.deck} request={request} job={job}>
-        <Headline chance={turns[2]} what="to have three lands" />
+        <Headline chance={turns[2]} what="that you have three lands" />
         <ByTurn label="The chance of having as many lands as turns, by turn" turns={turns} />
       </Answer>
     </>
@@ -76,7 +76,7 @@ export function WantChances({ state }: { state: DeckState }): JSX.Element {
       {want.controls}
       {mulligans.controls}
       <Answer deck={state.deck} request={request} job={job}>
-        <Headline chance={turns[Number(want.turn) - 1]} what="to have it" />
+        <Headline chance={turns[Number(want.turn) - 1]} what="that you have it" />
         <ByTurn label="The chance by each turn" turns={turns} />
       </Answer>
     </>

@@ -106,6 +106,17 @@ function Name({ row, deck, edit }: RowProps): JSX.Element {
   );
 }
 
+function closeIfLeft(event: JSX.TargetedFocusEvent<HTMLDetailsElement>): void {
+  const menu = event.currentTarget;
+  if (!menu.contains(event.relatedTarget as Node | null)) menu.open = false;
+}
+
+function closeOnEscape(event: JSX.TargetedKeyboardEvent<HTMLDetailsElement>): void {
+  if (event.key !== "Escape") return;
+  event.currentTarget.querySelector("summary")?.focus();
+  event.currentTarget.open = false;
+}
+
 function Actions({ row, deck, edit }: RowProps): JSX.Element {
   const others = ZONES.filter(([zone]) => zone !== row.zone);
   const choose = (choice: string): void => {
@@ -118,11 +129,11 @@ function Actions({ row, deck, edit }: RowProps): JSX.Element {
     ["remove", "Remove"] as const,
   ];
   return (
-    <details class="deck-menu" name="deck-menu">
+    <details class="deck-menu" onFocusOut={closeIfLeft} onKeyDown={closeOnEscape}>
       <summary aria-label={`Move or remove ${row.name}`} title="Move or remove">
         ⋯
       </summary>
-      <div>
+      <div onMouseDown={(event) => event.preventDefault() /* The focus stays in the menu. */}>
         {choices.map(([choice, label]) => (
           <button key={choice} type="button" onClick={() => choose(choice)}>
             {label}
@@ -143,11 +154,11 @@ function CardRow(props: RowProps): JSX.Element {
         <Count row={row} onChange={setCount} />
       </td>
       <Name {...props} />
-      <td class="deck-cost">
+      <td class="deck-cost deck-wide">
         <Mana text={row.card?.mana_cost ?? ""} />
       </td>
       <td class="muted deck-wide">{row.card && mainTypes(row.card)}</td>
-      <td class="number deck-wide">{row.payable && <Percent chance={row.payable} />}</td>
+      <td class="number">{row.payable && <Percent chance={row.payable} />}</td>
       <td>
         <Actions {...props} />
       </td>
@@ -162,13 +173,13 @@ function Headings({ order }: { order: Order }): JSX.Element {
       <tr>
         <SortHeading order={order} column="count" label="Copies" />
         <SortHeading order={order} column="name" label="Name" />
-        <SortHeading order={order} column="mv" label="Cost" />
+        <SortHeading order={order} column="mv" label="Cost" class="deck-wide" />
         <SortHeading order={order} column="type" label="Type" class="deck-wide" />
         <SortHeading
           order={order}
           column="payable"
           label="Payable"
-          class="number deck-wide"
+          class="number"
           title={payable}
         />
         <td />

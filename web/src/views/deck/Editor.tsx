@@ -26,8 +26,7 @@ function otherWarnings(warnings: Diagnostic[] = []): Diagnostic[] {
 function UnknownCards({ state }: { state: DeckState }): JSX.Element | null {
   const names = [...new Set(state.overview.answer?.unknown?.map(({ name }) => name))];
   if (!names.length) return null;
-  const data = state.data.sample ? "the invented samples" : "your card data";
-  const message = `Not in ${data}: ${names.join("; ")}`;
+  const message = `Not in the card data: ${names.join("; ")}`;
   const hint = "They stay in the deck and are counted by name, but have no type, colour or cost.";
   return <Notice tone="warning" diagnostic={{ message, hint }} />;
 }

@@ -21,7 +21,11 @@ function Face({ name, deck }: { name: string; deck: Deck }): JSX.Element {
   const colours = (card && isLand(card) ? card.produces : card?.colours) || "C";
   const style = { "--from": `var(--mana-${colours[0]})`, "--to": `var(--mana-${colours.at(-1)})` };
   return (
-    <li class="deck-face" style={style} title={card?.text}>
+    <li
+      class={card && isLand(card) ? "deck-face land" : "deck-face"}
+      style={style}
+      title={card?.text}
+    >
       <b>{name}</b>
       <span>
         <Mana text={card?.mana_cost ?? ""} />

@@ -48,8 +48,8 @@ function useDeckData(): CardData {
 
 export function useDeck(): DeckState {
   const data = useDeckData();
-  const [list, setList] = useKey("deck.list", EXAMPLE);
-  const [side] = useKey("deck.side");
+  const [list] = useKey("deck.list", EXAMPLE);
+  const { "deck.side": side, cards } = useAddress();
   const [written, setWritten] = useState<Version>();
   const [past, setPast] = useState<Version[]>([]);
   const own = written?.list === list ? written.deck : list.trim() ? undefined : EMPTY;
@@ -72,13 +72,21 @@ export function useDeck(): DeckState {
     update({ "deck.list": version.list, cards: version.cards });
   };
   const now = { list, deck: current, cards: data.sample && data.source ? "sample" : undefined };
+  // A run of typing is one step to undo.
+  const setList = (text: string): void => {
+    const isTyping = written?.list === list && !written.deck;
+    goTo({ list: text, cards }, isTyping ? past : [...past, now]);
+  };
   const last = past.at(-1);
   return {
     ...{ data, list, setList, overview, request },
     deck: current ?? read ?? EMPTY,
     isCurrent: current !== undefined,
     edit: (deck) => goTo({ ...now, list: listText(deck), deck }, [...past, now]),
-    open: (deck) => goTo({ list: listText(deck), deck }, [...past, now]),
+    open: (deck) => {
+      update({ "deck.vary": undefined, "deck.from": undefined, "deck.to": undefined });
+      goTo({ list: listText(deck), deck }, [...past, now]);
+    },
     undo: last && (() => goTo(last, past.slice(0, -1))),
   };
 }
