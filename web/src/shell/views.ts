@@ -1,8 +1,10 @@
 import type { ComponentType } from "preact";
 import { CheckView } from "../views/check/CheckView";
 import { CrackView } from "../views/crack/CrackView";
+import { FindView } from "../views/find/FindView";
 import { LibraryView } from "../views/library/LibraryView";
 import { MapView } from "../views/map/MapView";
+import { OddsView } from "../views/odds/OddsView";
 import { DeckView } from "../views/deck/DeckView";
 import { CombatView } from "../views/combat/CombatView";
 
@@ -17,8 +19,10 @@ export interface View {
 
 export const VIEWS: View[] = [
   { name: "library", title: "Library", hasModel: false, Body: LibraryView },
+  { name: "odds", title: "Odds", hasModel: true, Body: OddsView },
   { name: "crack", title: "Crack", hasModel: true, Body: CrackView },
   { name: "map", title: "Map", hasModel: true, Body: MapView },
+  { name: "find", title: "Find", hasModel: true, Body: FindView },
   { name: "check", title: "Check", hasModel: true, Body: CheckView },
   { name: "deck", title: "Deck", hasModel: false, Body: DeckView },
   { name: "combat", title: "Combat", hasModel: false, Body: CombatView },
