@@ -6,10 +6,7 @@ import { tabAddress } from "./routes";
 import { ThemeSwitch } from "./ThemeSwitch";
 import { type View, VIEWS } from "./views";
 
-const ORDER = ["library", "odds", "map", "crack", "find", "check", "deck", "combat"];
-
 export function Header({ address, view }: { address: Address; view?: View }): JSX.Element {
-  const tabs = ORDER.flatMap((name) => VIEWS.filter((tab) => tab.name === name));
   return (
     <header class="shell-header">
       <Link class="brand" to={{}}>
@@ -17,7 +14,7 @@ export function Header({ address, view }: { address: Address; view?: View }): JS
         unroll
       </Link>
       <nav aria-label="Views">
-        {tabs.map((tab) => (
+        {VIEWS.map((tab) => (
           <Link key={tab.name} to={tabAddress(address, tab)} aria-current={tab === view && "page"}>
             {tab.title}
           </Link>
