@@ -182,7 +182,7 @@ function Headings({ order }: { order: Order }): JSX.Element {
           class="number"
           title={payable}
         />
-        <td />
+        <th scope="col" aria-label="Move or remove" />
       </tr>
     </thead>
   );
@@ -198,23 +198,25 @@ export function DeckTable({ state }: { state: DeckState }): JSX.Element {
   };
   return (
     <fieldset ref={box} class="deck-cards" tabIndex={-1} disabled={!state.isCurrent}>
-      <table aria-label="Cards of the deck">
-        <Headings order={order} />
-        {ZONES.filter(([zone]) => inZone(deck, zone).length).map(([zone, label]) => (
-          <tbody key={zone} aria-label={label}>
-            {zone !== "main" && (
-              <tr>
-                <th scope="rowgroup" colSpan={3} class="deck-zone">
-                  {label} ({total(inZone(deck, zone))})
-                </th>
-              </tr>
-            )}
-            {sorted(rowsOf(state, zone), order).map((row) => (
-              <CardRow key={row.name} row={row} deck={deck} edit={edit} />
-            ))}
-          </tbody>
-        ))}
-      </table>
+      <div class="scrolls">
+        <table aria-label="Cards of the deck">
+          <Headings order={order} />
+          {ZONES.filter(([zone]) => inZone(deck, zone).length).map(([zone, label]) => (
+            <tbody key={zone} aria-label={label}>
+              {zone !== "main" && (
+                <tr>
+                  <th scope="rowgroup" colSpan={3} class="deck-zone">
+                    {label} ({total(inZone(deck, zone))})
+                  </th>
+                </tr>
+              )}
+              {sorted(rowsOf(state, zone), order).map((row) => (
+                <CardRow key={row.name} row={row} deck={deck} edit={edit} />
+              ))}
+            </tbody>
+          ))}
+        </table>
+      </div>
     </fieldset>
   );
 }

@@ -27,11 +27,17 @@ interface Line {
   chances: (Chance | undefined)[];
 }
 
+function varies({ chances }: Line): boolean {
+  return chances.some((chance) => chance?.probability !== chances[0]?.probability);
+}
+
+/** The spells that the count makes no difference to come last. */
 function linesOf({ want, variants = [], casting = [] }: Partial<DeckAnswer>): Line[] {
   if (want) return [{ name: "Chance", chances: variants as Chance[] }];
-  return casting.flatMap(({ name, by_variant }) =>
+  const lines = casting.flatMap(({ name, by_variant }) =>
     by_variant ? { name, chances: by_variant.map((one) => one?.payable) } : [],
   );
+  return lines.sort((a, b) => Number(varies(b)) - Number(varies(a)));
 }
 
 function withVariant(deck: Deck, name: string, { count, trades }: Variant): Deck {
