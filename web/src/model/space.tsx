@@ -28,7 +28,12 @@ const START_NAMES: Record<Start, string> = {
   none: "The model's initial state",
 };
 
-const FIRST_TEXT = { seeds: "0..65535", "all-states": "1", seed: "1", state: "" };
+/** A range to begin with, which the seed's type can hold. */
+export function someSeeds(outline: Outline | undefined): string {
+  const seed = outline?.functions.find(({ name }) => name === "seed");
+  const type = (seed?.arguments[0] ?? outline?.state[0])?.type ?? "";
+  return /(?<!\d)8|char|byte/.test(type) ? "all" : "0..9999";
+}
 
 function startOf(address: Address, view: string): Start {
   const isOn = (key: string): boolean => {
@@ -121,10 +126,8 @@ export function SpaceFields({ view, none }: { view: string; none?: string }): JS
     onChange: (text: string) => update({ [`${view}.${key}`]: text }),
   });
   const choose = (next: Start): void => {
-    const keys = STARTS.map((key) => [
-      `${view}.${key}`,
-      key === next ? FIRST_TEXT[key] : undefined,
-    ]);
+    const first = { seeds: someSeeds(outline), "all-states": "1", seed: "1", state: "" };
+    const keys = STARTS.map((key) => [`${view}.${key}`, key === next ? first[key] : undefined]);
     update(Object.fromEntries(keys) as Address);
   };
   const names = { ...START_NAMES, none: none ?? START_NAMES.none };

@@ -25,10 +25,11 @@ function callOf(called: ModelFunction, isGenerator: boolean): Suggestion[] {
 export function suggestions(outline: Outline | undefined): Suggestion[] {
   if (!outline) return [];
   const usable = outline.functions.filter(({ name }) => name !== "seed" && name !== "step");
-  const isGenerator = usable.some(({ draws, line }) => draws && line !== null);
+  const isGenerator = outline.functions.some(({ name, line }) => name === "step" && line !== null);
   const rank = ({ line, arguments: inputs, draws }: ModelFunction): number =>
+    (draws ? 0 : 200) +
     (line === null ? 100 : 0) +
-    (isGenerator ? 2 * Math.abs(inputs.length - 1) + Number(draws) : inputs.length);
+    (isGenerator ? Math.abs(inputs.length - 1) : inputs.length);
   const calls = usable
     .sort((a, b) => rank(a) - rank(b))
     .flatMap((called) => callOf(called, isGenerator || called.line === null));

@@ -9,7 +9,7 @@ import { type Address, update, useAddress, useKey } from "../../address";
 import { download } from "../../engine/files";
 import { type Option, optional } from "../../engine/protocol";
 import { type Outline, useOutline } from "../../model/outline";
-import { SPACE_KEYS, SpaceFields, spaceOf } from "../../model/space";
+import { someSeeds, SPACE_KEYS, SpaceFields, spaceOf } from "../../model/space";
 import { suggestions } from "../../model/suggest";
 import { type Question, useQuestion } from "../../model/useQuestion";
 import { CommandLine } from "../../ui/CommandLine";
@@ -19,8 +19,9 @@ import { LongTable } from "../../ui/LongTable";
 import { columnsOf, csvOf, type Match, type Search } from "./matches";
 import { Verdict } from "./Verdict";
 
-function firstSpace({ has_seed, state, params }: Outline): Address {
-  if (has_seed) return { "find.seeds": "0..9999" };
+function firstSpace(outline: Outline): Address {
+  const { has_seed, state, params } = outline;
+  if (has_seed) return { "find.seeds": someSeeds(outline) };
   if (state.length) return { "find.within": "0..9999" };
   return { "find.unknown": params.find(({ ranged }) => ranged)?.name ?? "" };
 }

@@ -7,7 +7,7 @@ import type { JSX } from "preact";
 import { type Address, update, useAddress, useKey } from "../../address";
 import { type Option, optional } from "../../engine/protocol";
 import { type Outline, useOutline } from "../../model/outline";
-import { SPACE_KEYS, SpaceFields, spaceOf } from "../../model/space";
+import { someSeeds, SPACE_KEYS, SpaceFields, spaceOf } from "../../model/space";
 import { suggestions } from "../../model/suggest";
 import { type Question, useQuestion } from "../../model/useQuestion";
 import { CommandLine } from "../../ui/CommandLine";
@@ -33,7 +33,7 @@ const BASES = [
 ] as const;
 
 function firstSpace(outline: Outline | undefined): Address {
-  if (outline?.has_seed) return { "odds.seeds": "0..65535" };
+  if (outline?.has_seed) return { "odds.seeds": someSeeds(outline) };
   return outline?.state.length ? { "odds.all-states": "1" } : { "odds.unknown": "" };
 }
 
@@ -126,7 +126,7 @@ export function OddsView(): JSX.Element {
   const saving = useExport(odds && !isOutdated ? request : null);
   return (
     <>
-      <Panel title="Question">
+      <Panel title="Question" class="odds-question">
         <Fields expr={expr} free={free} />
       </Panel>
       <Panel title="Odds" class="odds" actions={saving.buttons}>

@@ -47,8 +47,9 @@ export function Result({ odds, expr }: { odds: Odds; expr: string }): JSX.Elemen
     values: heights[rank] ?? [],
     details: (index: number) => detail(chances, mode, index),
   }));
+  const sign = other ? SIGNS[mode] : "";
   const columns = [
-    { heading: "Value", class: "mono", text: (row: number) => SIGNS[mode] + values[row] },
+    { heading: "Value", class: "mono", text: (row: number) => sign + values[row] },
     ...(other ? comparedColumns([base, other], names, mode) : singleColumns(base, mode, modes)),
   ];
   return (

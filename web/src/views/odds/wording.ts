@@ -7,8 +7,9 @@ export function shortFraction(fraction: string, most = 24): string {
   const cut = (digits: string): string =>
     digits.length <= most
       ? digits
-      : `${digits.slice(0, 6)}…${digits.slice(-3)} (${digits.length} digits)`;
-  return fraction.split("/").map(cut).join("/");
+      : `${digits.slice(0, 6)}…${digits.slice(-3)} (${digits.length}\u00a0digits)`;
+  const parts = fraction.split("/");
+  return parts.map(cut).join(parts.some((part) => part.length > most) ? " / " : "/");
 }
 
 export function decimal(value: number, digits = 6): string {
