@@ -49,8 +49,8 @@ function show(address: Address): void {
 export function update(changes: Address): void {
   show({ ...current, ...changes });
   const wait = paidUntil - BURST * WRITE_EVERY_MS - performance.now();
-  if (wait <= 0) write();
-  else pendingWrite ??= setTimeout(write, wait);
+  pendingWrite ??= setTimeout(write, wait);
+  if (wait <= 0) queueMicrotask(flush); // After the render, so that its request starts first.
 }
 
 /** Goes to a whole new address, which Back returns from. */

@@ -281,6 +281,29 @@ pageTest(
   },
 );
 
+const FAR = "random(100) + x * 3 / 2 + block * y";
+const farValue = (x, y) => {
+  const first = ((17 * 214013 + 2531011) >> 16) & 0x7fff;
+  return ((first * 100) >> 15) + Math.trunc((x * 3) / 2) + 6 * y;
+};
+
+pageTest(
+  "marks keep the map's seed, and its wide coordinates",
+  {
+    ...CIV,
+    "map.expr": FAR,
+    "map.x": "32760..32779",
+    "map.unknown": "block",
+    "map.marks": [32761, 32762].map((x) => `${x} 3 ${farValue(x, 3)} ${FAR}`).join("\n"),
+  },
+  async (page) => {
+    await field(page, "Seed").fill("017");
+    assert.deepEqual((await outcome(page)).settings, ["block = 6"]);
+    await field(page, "Seed").fill("2^4");
+    assert.match((await outcome(page)).text, /plain digits/);
+  },
+);
+
 pageTest(
   "marks that change globals are not combined",
   {

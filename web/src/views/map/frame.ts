@@ -2,7 +2,7 @@
 import { type Area, clamp, type Point } from "./area";
 
 const AXIS_HEIGHT = 20;
-const DIGIT_WIDTH = 7;
+export const DIGIT_WIDTH = 7;
 const SHORTEST = 160;
 
 export interface Frame {

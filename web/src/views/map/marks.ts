@@ -11,7 +11,7 @@ export interface Mark extends Point {
   value: string;
 }
 
-const INTEGER = /^(-?\d+|0x[\da-f]+)$/i;
+export const INTEGER = /^(-?\d+|0x[\da-f]+)$/i;
 const DECIMAL = /^(-?)\d+(?:\.(\d+))?(?:e([-+]?\d+))?$/i;
 
 export function useMarks(): Mark[] {

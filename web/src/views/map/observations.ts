@@ -2,7 +2,7 @@
 import type { Value } from "../../engine/protocol";
 import type { Traits } from "./answer";
 import type { Area, Point } from "./area";
-import { decimalSpan, type Mark } from "./marks";
+import { decimalSpan, INTEGER, type Mark } from "./marks";
 
 const TOKEN =
   /\/\/.*|\/\*.*?\*\/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\.?\d[\w.]*|[A-Za-z_$][\w$]*|\s+|./gsu;
@@ -34,7 +34,7 @@ export function bound(expr: string, square: Point, area: Area): string {
 
 /** In decimal, since a leading zero would make it octal. */
 function integerText(value: string): string {
-  return /^(-?\d+|0x.*)$/i.test(value) ? String(BigInt(value)) : value;
+  return INTEGER.test(value) ? String(BigInt(value)) : value;
 }
 
 export function observation(mark: Mark, { kind }: Traits, area: Area): string {
@@ -60,7 +60,7 @@ function assignments(place: string, value: Value): string[] {
 export function resetEvent(state: Record<string, Value>, seed?: string): string | undefined {
   const steps = Object.entries(state).flatMap(([name, value]) => assignments(name, value));
   if (steps.length > MOST_RESET_CELLS) return undefined;
-  if (seed) steps.push(`seed(${seed})`);
+  if (seed) steps.push(`seed(${integerText(seed)})`);
   // An event that is a bool would have to hold.
   return steps.join(", ").replace(/= (true|false)$/, "$&, 0");
 }

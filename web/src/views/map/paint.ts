@@ -1,7 +1,7 @@
 // Draws the map on a canvas.
-import { cellAt, type Grid, type MapAnswer } from "./answer";
+import type { Grid, MapAnswer } from "./answer";
 import { type Area, contains, type Point } from "./area";
-import { type Frame, labelWidth, middleOf, toPixels } from "./frame";
+import { DIGIT_WIDTH, type Frame, labelWidth, middleOf, toPixels } from "./frame";
 import { coloursOf, css, type Scheme } from "./palette";
 
 // The least sides of a square, in CSS pixels, that leave room for these.
@@ -129,21 +129,22 @@ function paintLayer(context: Context, scene: Scene, squares: Point[], index: num
   context.restore();
 }
 
-/** A scaled bitmap may put an edge a pixel off its line, so large squares are drawn run by run. */
+/** A scaled bitmap may put an edge a pixel off its line, so large squares are drawn one by one. */
 function paintSquares(context: Context, { frame, scheme }: Scene, map: MapAnswer): void {
-  const { camera } = frame;
+  const { area, rows, counts } = map;
   const colourOf = coloursOf(map, scheme);
-  const columns = multiples(camera.x - 1, camera.width + 1, 1);
-  for (const y of multiples(camera.y - 1, camera.height + 1, 1)) {
-    const values = columns.map((x) => cellAt(map, map, x, y));
-    for (let at = 0, end = 0; at < values.length; at = end) {
-      const value = values[at];
-      while (end < values.length && values[end] === value) end++;
-      if (value === undefined) continue;
-      context.fillStyle = css(colourOf(value));
-      context.fillRect(...pixelsOf(frame, { x: columns[at] ?? 0, y, width: end - at, height: 1 }));
+  const usual = counts.reduce((best, next) => (next.count > best.count ? next : best)).value;
+  let brush = usual;
+  context.fillStyle = css(colourOf(usual));
+  context.fillRect(...pixelsOf(frame, area));
+  const columns = multiples(frame.camera.x - 1, frame.camera.width + 1, 1);
+  for (const y of multiples(frame.camera.y - 1, frame.camera.height + 1, 1))
+    for (const x of columns) {
+      const value = rows[y - area.y]?.[x - area.x] ?? usual;
+      if (value === usual) continue;
+      if (value !== brush) context.fillStyle = css(colourOf((brush = value)));
+      context.fillRect(...pixelsOf(frame, { x, y, width: 1, height: 1 }));
     }
-  }
 }
 
 function paintPicture(context: Context, scene: Scene, picture: Picture): void {
@@ -195,7 +196,7 @@ function paintAxes(context: Context, { frame, scheme }: Scene): void {
   context.textAlign = "center";
   for (const x of multiples(camera.x - 0.5, camera.width, step)) {
     const at = middleOf(frame, { x, y: 0 }).x;
-    const last = frame.width - context.measureText(String(x)).width / 2;
+    const last = frame.width - (String(x).length * DIGIT_WIDTH) / 2;
     context.fillText(String(x), Math.min(at, last), plot.y - 11);
     context.fillRect(crisp(at - 0.5), plot.y - 4, crisp(1), 3);
   }

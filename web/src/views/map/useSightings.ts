@@ -6,7 +6,7 @@ import { type Job, useAnswer } from "../../engine/useAnswer";
 import { useOutline } from "../../model/outline";
 import { useModel } from "../../model/useModel";
 import type { MapAnswer } from "./answer";
-import { gridOf, type Mark } from "./marks";
+import { gridOf, INTEGER, type Mark } from "./marks";
 import { observation, resetEvent } from "./observations";
 
 interface Sightings {
@@ -26,6 +26,8 @@ const LARGE_STATE = {
   message: "These marks cannot be combined: their expression changes a large generator state.",
   hint: "Each square starts afresh, but one search would carry the state from mark to mark. Keep one such mark, or use the Crack view.",
 };
+// In the model's language, which the reset is written in, 2^20 would be an exclusive or.
+const ODD_SEED = { message: "To combine these marks, write the seed in plain digits." };
 
 export function useSightings(marks: Mark[], map: MapAnswer | undefined, seed: string): Sightings {
   const model = useModel();
@@ -44,6 +46,7 @@ export function useSightings(marks: Mark[], map: MapAnswer | undefined, seed: st
 
   if (earlier.some((sight) => sight.writes_globals)) return { start, obstacle: CHANGES_GLOBALS };
   if (!needsReset) return { start, saw: sights.map(({ event }) => event).join("\n") };
+  if (callsSeed && !INTEGER.test(seed.trim())) return { start, obstacle: ODD_SEED };
   const isCurrent = JSON.stringify(start.request) === JSON.stringify(request);
   const state = isCurrent ? start.answer?.state : undefined;
   if (!state) return { start, obstacle: start.error };
