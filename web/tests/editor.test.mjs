@@ -52,7 +52,7 @@ pageTest("names are completed, and an edit outlasts a reload", EMPIRE, async (pa
   await slider(page, "plodds").waitFor();
   await editor(page).press("Control+End");
   await page.keyboard.type("int mine() { return wormo");
-  await page.getByRole("option", { name: "wormodds" }).click();
+  await page.getByRole("listbox").getByRole("option", { name: "wormodds" }).click();
   await page.keyboard.insertText("; }");
   await commandShows(page, "galactic_empire.roll");
   await page.reload();
@@ -102,7 +102,7 @@ pageTest(
     await page.locator(".cm-lintRange").first().waitFor();
     await settled(page);
     const asked = new Set();
-    page.on("request", (request) => asked.add(request.postDataJSON()?.command));
+    page.on("request", (request) => request.postData() && asked.add(request.postDataJSON().command));
     const line = await page.locator(".cm-lintRange").first().elementHandle();
     for (let i = 0; i < 4; i++) await slider(page, "maxplanets").press("ArrowRight");
     await commandShows(page, "--set maxplanets=9");
