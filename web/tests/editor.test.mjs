@@ -54,7 +54,7 @@ pageTest("names are completed, and an edit outlasts a reload", EMPIRE, async (pa
   await page.keyboard.type("int mine() { return wormo");
   await page.getByRole("listbox").getByRole("option", { name: "wormodds" }).click();
   await page.keyboard.insertText("; }");
-  await commandShows(page, "galactic_empire.roll");
+  await commandShows(page, "odds galactic_empire.roll");
   await page.reload();
   await page.getByText("edited", { exact: true }).waitFor();
   const [saved] = await Promise.all([
@@ -102,7 +102,10 @@ pageTest(
     await page.locator(".cm-lintRange").first().waitFor();
     await settled(page);
     const asked = new Set();
-    page.on("request", (request) => request.postData() && asked.add(request.postDataJSON().command));
+    page.on(
+      "request",
+      (request) => request.postData() && asked.add(request.postDataJSON().command),
+    );
     const line = await page.locator(".cm-lintRange").first().elementHandle();
     for (let i = 0; i < 4; i++) await slider(page, "maxplanets").press("ArrowRight");
     await commandShows(page, "--set maxplanets=9");

@@ -89,7 +89,9 @@ export function Params(): JSX.Element {
         <Panel title="Params" class="params" actions={reset}>
           {rows(leading)}
           {others.length > 0 && (
-            <details>
+            <details
+              onToggle={({ currentTarget }) => currentTarget.scrollIntoView({ block: "nearest" })}
+            >
               <summary>
                 {others.length} more{othersSet > 0 && `, ${othersSet} of them set`}
               </summary>
