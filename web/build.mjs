@@ -29,7 +29,7 @@ const { metafile } = await esbuild.build({
   entryPoints: { app: "src/main.tsx", locked: "src/locked.ts" },
   outdir: dist,
   nodePaths: [join(folder, "node_modules")],
-  loader: { ".txt": "text", ".roll": "text" },
+  loader: { ".txt": "text", ".roll": "text", ".jsonl": "text" },
   target: "es2022",
   bundle: true,
   minify: true,

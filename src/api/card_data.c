@@ -7,6 +7,7 @@
 
 ur_status ur_card_data_open(ur_card_index **out, ur_query *query) {
   *out = NULL;
+  UR_TRY(ur_option_needs(query, "once", "cards"));
   const char *path = ur_text_of(query, "cards");
   if (path && ur_query_file(query, path))
     return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
@@ -14,7 +15,7 @@ ur_status ur_card_data_open(ur_card_index **out, ur_query *query) {
   if (path && query->on_file && !query->on_file(query->file_context, path))
     return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE, "reading '%s' is not allowed here",
                    path);
-  return ur_card_index_open(out, path, &query->host, &query->diag);
+  return ur_card_index_open(out, path, !ur_has(query, "once"), &query->host, &query->diag);
 }
 
 ur_status ur_card_data_require(ur_query *query, const ur_card_index *index, const char *what) {

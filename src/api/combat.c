@@ -34,7 +34,7 @@ static ur_status read_board(combat *job) {
   UR_TRY(
       ur_text_read(&source, &query->work, &query->host, ur_text_of(query, "file"), &query->diag));
   ur_card_index *index = NULL;
-  if (ur_has(query, "cards"))
+  if (ur_has(query, "cards") || ur_has(query, "once"))
     UR_TRY(open_cards(&index, job));
   return ur_board_read(&job->file, &query->work, source, (ur_board_cards){open_cards, job},
                        &query->host, &query->diag);

@@ -48,6 +48,7 @@
 
 #define CARDS_OPTION \
   {"cards", "FILE", "card data from Scryfall, MTGJSON or Forge; it is indexed and remembered", 0}
+#define ONCE_OPTION {"once", NULL, "with --cards: do not remember the card data", 0}
 
 static const ur_option run_options[] = {
   MODEL_OPERAND,
@@ -174,6 +175,7 @@ static const ur_option patch_options[] = {
 static const ur_option cards_options[] = {
   {"query", "QUERY", "a name, or a search in Scryfall's syntax: t: o: c: id: m: kw: mv pow tou, or, -", UR_OPERAND | UR_REQUIRED | UR_REPEATS},
   CARDS_OPTION,
+  ONCE_OPTION,
   {"sort", "KEY", "list by name (default), mv, pow, tou or type, the least first", 0},
   {"reverse", NULL, "list the other way round", 0},
   {"limit", "N", "list at most N cards; all are counted (default 100)", 0},
@@ -194,6 +196,7 @@ static const ur_option deck_options[] = {
   {"o", "OUT", "write a chart (.svg, .png) or the deck (.txt, .dek, .dck, .cod, .csv)", 0},
   {"format", "FORMAT", "with -o: arena, mtgo, dek, forge, xmage, cockatrice or csv", 0},
   CARDS_OPTION,
+  ONCE_OPTION,
   LAST_OPTIONS,
 };
 
@@ -203,6 +206,7 @@ static const ur_option combat_options[] = {
   {"blocks", NULL, "advise the defender: the creatures marked `attacking` attack, or else all that can", 0},
   {"time", "SECONDS", "give the best so far after this long (default 10)", 0},
   CARDS_OPTION,
+  ONCE_OPTION,
   LAST_OPTIONS,
 };
 

@@ -8,10 +8,10 @@
 typedef struct ur_card_index ur_card_index;
 
 // `path` is Scryfall's bulk data, MTGJSON or a Forge card folder: it is indexed unless it has been,
-// and remembered. With NULL, opens what was remembered; if nothing was, the index has only the
-// basic lands, which every index has. The caller closes *out; on failure it is NULL.
-ur_status ur_card_index_open(ur_card_index **out, const char *path, const ur_host *host,
-                             ur_diag *diag);
+// and noted if it `remembers`. With NULL, opens what was noted; if nothing was, the index has only
+// the basic lands, which every index has. The caller closes *out; on failure it is NULL.
+ur_status ur_card_index_open(ur_card_index **out, const char *path, bool remembers,
+                             const ur_host *host, ur_diag *diag);
 void ur_card_index_close(ur_card_index *index);
 
 // Where its data came from; NULL when it has only the basic lands.

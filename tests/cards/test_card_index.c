@@ -77,7 +77,7 @@ static scratch_path write_scryfall(void **fixture, const char *open, const char 
 static ur_card_index *open_index(const char *path) {
   ur_card_index *index;
   ur_diag diag;
-  assert_ok(ur_card_index_open(&index, path, NULL, &diag), &diag);
+  assert_ok(ur_card_index_open(&index, path, true, NULL, &diag), &diag);
   return index;
 }
 
@@ -129,7 +129,7 @@ static void expect_the_four(const char *path) {
 static void expect_error(const char *path, const char *words) {
   ur_card_index *index;
   ur_diag diag;
-  assert_int_equal(ur_card_index_open(&index, path, NULL, &diag), UR_ERR_INPUT);
+  assert_int_equal(ur_card_index_open(&index, path, true, NULL, &diag), UR_ERR_INPUT);
   assert_null(index);
   if (!strstr(diag.message, words))
     fail_msg("%s", diag.message);
@@ -210,7 +210,7 @@ static void the_last_good_source_is_remembered(void **fixture) {
   expect_the_four(path.text);
   ur_card_index *index;
   ur_host host = {.proceed = refuse};
-  assert_int_equal(ur_card_index_open(&index, other.text, &host, NULL), UR_ERR_CANCELLED);
+  assert_int_equal(ur_card_index_open(&index, other.text, true, &host, NULL), UR_ERR_CANCELLED);
   expect_error(write_json(fixture, "data", "[{").text, "cut off");
   expect_the_four(NULL);
   assert_int_equal(unlink(path.text), 0);

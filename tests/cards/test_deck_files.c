@@ -66,7 +66,7 @@ static ur_card_index *open_index(void **fixture, const char *data) {
     scratch_write(path.text, data, strlen(data));
   ur_card_index *index = NULL;
   ur_diag diag;
-  assert_ok(ur_card_index_open(&index, data ? path.text : NULL, NULL, &diag), &diag);
+  assert_ok(ur_card_index_open(&index, data ? path.text : NULL, true, NULL, &diag), &diag);
   return index;
 }
 

@@ -263,3 +263,10 @@ class Files(DeckTest):
             before = (self.folder / name).read_bytes()
             self.refused("deck", DECK, "-o", name, "--format", "mtgo", saying="would overwrite")
             self.assertEqual((self.folder / name).read_bytes(), before)
+
+    def test_card_data_given_once_is_not_remembered(self):
+        self.write("own.jsonl", '{"name": "Attic Cub", "type_line": "Creature", "cmc": 1}\n')
+        self.answer("cards", "Attic Cub", "--cards", "own.jsonl")
+        self.assertEqual(self.answer("cards", "Mossback Cub", *DATA, "--once")["count"], 1)
+        self.assertEqual(self.answer("cards", "Cub")["cards"][0]["name"], "Attic Cub")
+        self.refused("deck", DECK, "--once", saying="--once applies only with --cards")

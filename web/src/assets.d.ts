@@ -10,3 +10,8 @@ declare module "*.roll" {
   const text: string;
   export default text;
 }
+
+declare module "*.jsonl" {
+  const text: string;
+  export default text;
+}

@@ -69,8 +69,8 @@ async function runShownCommand({ scratch, env }, page, within = page) {
     await saved.saveAs(join(scratch, saved.suggestedFilename()));
   }
   const shown = await box.locator("code").textContent();
-  const line = shown.replace(/^unroll (\w+)/, '"$0" $1 --json').replace("examples/", '"$1"/');
-  const words = ["-c", `${line} || [ $? -le 3 ]`, UNROLL, join(ROOT, "examples")];
+  const line = shown.replace(/^unroll (\w+)/, '"$0" $1 --json');
+  const words = ["-c", `${line} || [ $? -le 3 ]`, UNROLL];
   return JSON.parse(execFileSync("sh", words, { cwd: scratch, env, stdio: "pipe" }));
 }
 

@@ -16,13 +16,13 @@ struct ur_card_index {
   ur_buf key, other;
 };
 
-ur_status ur_card_index_open(ur_card_index **out, const char *path, const ur_host *host,
-                             ur_diag *diag) {
+ur_status ur_card_index_open(ur_card_index **out, const char *path, bool remembers,
+                             const ur_host *host, ur_diag *diag) {
   *out = NULL;
   ur_card_index *index = calloc(1, sizeof *index);
   if (!index)
     return ur_fail_memory(diag);
-  ur_status status = ur_card_shelf_open(&index->store, &index->source, path, host, diag);
+  ur_status status = ur_card_shelf_open(&index->store, &index->source, path, remembers, host, diag);
   if (status == UR_OK)
     *out = index;
   else

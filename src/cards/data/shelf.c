@@ -22,6 +22,7 @@ enum { MOST_INDEXES = 4 };
 typedef struct {
   ur_card_store *store;
   const ur_host *host;
+  bool remembers;
   ur_path cache, memo, file;
   char stamp[80]; // The source's size and date.
 } shelf;
@@ -132,7 +133,7 @@ static ur_status open_source(shelf *s, ur_path *source, const char *path, bool h
   ur_status status = ur_card_store_open(s->store, s->file.text, s->stamp, diag);
   if (status == UR_NO)
     status = build_in_cache(s, path, diag);
-  if (status == UR_OK)
+  if (status == UR_OK && s->remembers)
     remember(s, source);
   return status == UR_ERR_SYSTEM ? build_in_memory(s, path, diag) : status;
 }
@@ -168,8 +169,8 @@ static ur_status open_remembered(shelf *s, ur_path *source, ur_diag *diag) {
 }
 
 ur_status ur_card_shelf_open(ur_card_store *store, ur_path *source, const char *path,
-                             const ur_host *host, ur_diag *diag) {
-  shelf s = {.store = store, .host = host};
+                             bool remembers, const ur_host *host, ur_diag *diag) {
+  shelf s = {.store = store, .host = host, .remembers = remembers};
   bool has_cache =
       ur_cache_open(&s.cache, path ? host : NULL) && ur_path_join(&s.memo, s.cache.text, MEMO_NAME);
   if (path)

@@ -9,6 +9,6 @@
 // *source what it indexes. With nothing remembered, the store stays closed. The caller closes it
 // whatever the status.
 ur_status ur_card_shelf_open(ur_card_store *store, ur_path *source, const char *path,
-                             const ur_host *host, ur_diag *diag);
+                             bool remembers, const ur_host *host, ur_diag *diag);
 
 #endif

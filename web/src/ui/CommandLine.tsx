@@ -1,7 +1,7 @@
 // The command line that gives a view's answer, with the files that it reads.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { commandLine } from "../engine/commandLine";
+import { commandLine, inputsOf } from "../engine/commandLine";
 import { download } from "../engine/files";
 import type { Request } from "../engine/protocol";
 
@@ -22,7 +22,7 @@ export function CommandLine({ request }: { request: Request | null }): JSX.Eleme
     <section class="command-line" aria-label="Command line">
       <code tabIndex={0}>{text}</code>
       <div class="row">
-        {Object.entries(request.files ?? {}).map(([name, content]) => (
+        {Object.entries(inputsOf(request)).map(([name, content]) => (
           <button key={name} type="button" onClick={() => download(name, content)}>
             Save {name}
           </button>
