@@ -112,6 +112,10 @@ pageTest(
   async (page) => {
     await chart(page).focus();
     assert.match(await page.getByRole("tooltip").innerText(), /1 \/ 214301…752 \(302\sdigits\)/);
+    await page.keyboard.press("End");
+    assert.match(await page.getByRole("tooltip").innerText(), /^1001\s+At most\s+100%/);
+    await page.keyboard.press("ArrowLeft");
+    assert.match(await page.getByRole("tooltip").innerText(), /^1000\s+At most\s+>99.99%/);
     await page.locator(".long-table").evaluate((table) => (table.scrollTop = 495 * 30));
     const half = page.getByRole("row").filter({ has: page.getByText("500", { exact: true }) });
     assert.equal(await half.getByRole("cell").nth(3).innerText(), "1/2");

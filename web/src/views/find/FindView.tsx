@@ -132,7 +132,7 @@ export function FindView(): JSX.Element {
   const question = useQuestion<Search, Match>("find", asked, { free, stream: true });
   return (
     <>
-      <Panel title="Question">
+      <Panel title="Question" class="find-question">
         <Fields />
       </Panel>
       <Matches question={question} />

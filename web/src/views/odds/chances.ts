@@ -60,13 +60,19 @@ export class Chances {
     this.outcomes = values.map((value) => byValue.get(value));
   }
 
-  /** As floats, to draw. */
+  /** As floats, to draw. Only a certainty is 1, and only an impossibility 0. */
   heights(mode: Mode): number[] {
-    const each = this.outcomes.map((outcome) => fractionValue(outcome?.probability ?? "0"));
-    let sum = 0;
-    const add = (chance: number): number => Math.min(1, (sum += chance));
-    if (mode === "exactly") return each;
-    return mode === "at-most" ? each.map(add) : each.reverse().map(add).reverse();
+    const { outcomes, error_mass, left_out } = this.distribution;
+    const certainAt = error_mass === "0" && left_out === "0" ? outcomes.length : Infinity;
+    let [sum, count] = [0, 0];
+    const add = (outcome: Outcome | undefined): number => {
+      if (mode === "exactly") [sum, count] = [0, 0];
+      if (outcome) [sum, count] = [sum + fractionValue(outcome.probability), count + 1];
+      if (count && count === certainAt) return 1;
+      return count && Math.max(Number.MIN_VALUE, Math.min(sum, 1 - Number.EPSILON));
+    };
+    if (mode === "at-least") return [...this.outcomes].reverse().map(add).reverse();
+    return this.outcomes.map(add);
   }
 
   /** Exact, but in lowest terms only if it is "0" or "1". Reducing a huge fraction is slow. */

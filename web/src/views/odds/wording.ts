@@ -1,5 +1,5 @@
 // Figures of a distribution, as text.
-import { fractionValue, percent } from "../../ui/format";
+import { fractionValue } from "../../ui/format";
 import type { Chances, Mode } from "./chances";
 
 /** Parts of over `most` digits are cut in the middle, and say how long they are. */
@@ -18,8 +18,9 @@ export function decimal(value: number, digits = 6): string {
 
 /** For a height on the chart. Rounding never turns a chance into 0%. */
 export function share(value: number): string {
+  if (value > 0 && value < 1e-302) return "<1e-300%";
   if (value > 0 && value < 1e-5) return `${Number((100 * value).toPrecision(3)).toExponential()}%`;
-  if (value >= 0.99995 && value < 1 - 1e-12) return ">99.99%";
+  if (value >= 0.99995 && value < 1) return ">99.99%";
   return `${decimal(100 * value, value < 0.1 ? 3 : 4)}%`;
 }
 
@@ -54,6 +55,7 @@ export function detail(chances: Chances, mode: Mode, index: number): string {
 export function change(from: string, to: string): string {
   if (from === to) return "";
   const points = 100 * (fractionValue(to) - fractionValue(from));
-  if (points === 0) return "≈ 0";
-  return `${points > 0 ? "+" : "−"}${percent(`${Math.abs(points)}/100`).replace("%", "")}`;
+  const size = Math.abs(points);
+  if (size < 1e-9) return "≈ 0";
+  return `${points > 0 ? "+" : "−"}${size < 1 ? size.toPrecision(3) : size.toFixed(2)}`;
 }
