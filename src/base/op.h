@@ -97,9 +97,11 @@ ur_op_eval_inline(ur_op op, ur_scalar type, ur_scalar result, ur_value a, ur_val
     break;
   case UR_OP_DIV:
   case UR_OP_REM:
-    if (y && !((x | y) & sign))
-      return op == UR_OP_DIV ? x / y : x % y;
-    break;
+    if (!y || ((x | y) & sign))
+      break;
+    if (!((x | y) >> 32)) // Several times quicker on many CPUs.
+      return op == UR_OP_DIV ? (uint32_t)x / (uint32_t)y : (uint32_t)x % (uint32_t)y;
+    return op == UR_OP_DIV ? x / y : x % y;
   case UR_OP_CONVERT:
     if (result.kind == UR_BOOL)
       return x != 0;

@@ -53,6 +53,13 @@ export function update(changes: Address): void {
   if (wait <= 0) queueMicrotask(flush); // After the render, so that its request starts first.
 }
 
+/** The same while a slider moves. Writing the address takes most of a frame, so it can wait. */
+export function updateWhileMoving(changes: Address): void {
+  show({ ...current, ...changes });
+  dropPendingWrite();
+  pendingWrite = setTimeout(write, WRITE_EVERY_MS);
+}
+
 /** Goes to a whole new address, which Back returns from. */
 export function navigate(address: Address): void {
   flush();
@@ -80,5 +87,5 @@ addEventListener("popstate", () => {
   dropPendingWrite();
   show(read());
 });
-// A drag has ended, or the user has turned to the address bar.
-for (const event of ["pointerup", "blur"]) addEventListener(event, flush);
+// A move has ended, or the user has turned to the address bar.
+for (const event of ["change", "pointerup", "blur"]) addEventListener(event, flush);

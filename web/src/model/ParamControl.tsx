@@ -1,7 +1,7 @@
 // One param's row: its name, and the control that suits its type.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { update } from "../address";
+import { update, updateWhileMoving } from "../address";
 import { valueText } from "../ui/format";
 import type { Param } from "./outline";
 import { faultOf, scaleOf } from "./paramValues";
@@ -10,7 +10,7 @@ import { SET } from "./useModel";
 interface Props {
   param: Param;
   text: string;
-  onChange: (text: string) => void;
+  onChange: (text: string, isMoving?: boolean) => void;
 }
 
 /** What is being typed stays in the box until it is a value that the param can take. */
@@ -82,7 +82,7 @@ function Control(props: Props): JSX.Element {
         min={scale.min}
         max={scale.max}
         value={scale.positionOf(text)}
-        onInput={(event) => onChange(scale.textAt(event.currentTarget.valueAsNumber))}
+        onInput={(event) => onChange(scale.textAt(event.currentTarget.valueAsNumber), true)}
       />
       <ValueBox {...props} label={`Value of ${param.name}`} />
     </>
@@ -91,8 +91,8 @@ function Control(props: Props): JSX.Element {
 
 export function ParamControl({ param, setting }: { param: Param; setting?: string }): JSX.Element {
   const initial = valueText(param.value);
-  const set = (text: string): void =>
-    update({ [SET + param.name]: text === initial ? undefined : text });
+  const set = (text: string, isMoving = false): void =>
+    (isMoving ? updateWhileMoving : update)({ [SET + param.name]: text === initial ? undefined : text });
   return (
     <div class={setting === undefined ? "param-row" : "param-row set"}>
       <code title={`${param.type} ${param.name}`}>{param.name}</code>
