@@ -1,4 +1,4 @@
-// Terms compiled to vector code for this CPU.
+// Terms compiled to vector code for this CPU, or to OpenCL C for a device.
 #ifndef UR_SWEEP_KERNEL_H
 #define UR_SWEEP_KERNEL_H
 
@@ -7,6 +7,7 @@
 
 // Read-only once loaded, so threads may share it.
 typedef struct ur_kernel ur_kernel;
+typedef struct ur_device ur_device;
 
 // Lowers the spec and plans the code, but compiles nothing. Keeps no pointer to the spec.
 // `vector_bits` is 128, 256 or 512, or 0 for the widest that this CPU runs. UR_ERR_LIMIT if the
@@ -16,6 +17,11 @@ ur_status ur_kernel_new(ur_kernel **out, const ur_kernel_spec *spec, unsigned ve
 // The same for an exact kernel that gives only the low byte of its value, which is an integer.
 ur_status ur_kernel_new_of_bytes(ur_kernel **out, const ur_kernel_spec *spec, unsigned vector_bits,
                                  ur_diag *diag);
+// The same for an OpenCL device, which must outlive the kernel. A filter leaves out the tests that
+// the device cannot compute bit for bit, so it may let more through. UR_ERR_LIMIT, with the reason,
+// if that leaves no test, or if an exact kernel needs such an operation.
+ur_status ur_kernel_new_on_device(ur_kernel **out, const ur_kernel_spec *spec, ur_device *device,
+                                  bool gives_bytes, ur_diag *diag);
 void ur_kernel_free(ur_kernel *kernel);
 
 unsigned ur_kernel_lanes(const ur_kernel *kernel);
@@ -23,6 +29,11 @@ unsigned ur_kernel_lanes(const ur_kernel *kernel);
 // Estimates on one core: for each candidate, and for ur_kernel_load with nothing cached.
 double ur_kernel_seconds_each(const ur_kernel *kernel);
 double ur_kernel_compile_seconds(const ur_kernel *kernel);
+
+// The estimated share of candidates that pass the tests which it kept.
+double ur_kernel_pass_chance(const ur_kernel *kernel);
+// How many tests it leaves to whoever confirms its hits. Only a device leaves any.
+size_t ur_kernel_tests_left_out(const ur_kernel *kernel);
 
 // One line for `--explain`: "AVX-512, 16 lanes of 32 bits, 12 vectors a round".
 const char *ur_kernel_describe(const ur_kernel *kernel);
@@ -51,5 +62,9 @@ ur_status ur_kernel_filter(const ur_kernel *kernel, ur_kernel_call call,
 ur_status ur_kernel_values(void *values, const ur_kernel *kernel, ur_kernel_call call,
                            ur_status (*miss)(void *context, unsigned lane, uint32_t round),
                            void *context);
+
+// Explains a `status` that one of those two returned: if the device failed, `diag` gets what it
+// said. Returns `status`.
+ur_status ur_kernel_explain_failure(const ur_kernel *kernel, ur_status status, ur_diag *diag);
 
 #endif
