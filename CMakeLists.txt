@@ -76,6 +76,7 @@ open_when_needed(EXPAT expat.h expat)
 open_when_needed(PNG png.h png)
 open_when_needed(SQLITE sqlite3.h sqlite3)
 open_when_needed(ZLIB zlib.h z)
+open_when_needed(OPENCL CL/cl.h OpenCL)
 open_when_needed(FREETYPE ft2build.h freetype PATH_SUFFIXES freetype2)
 
 # The text of a PNG is drawn in the system's DejaVu Sans.
