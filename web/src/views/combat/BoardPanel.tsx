@@ -1,9 +1,12 @@
 // The board as cards, and as text.
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { navigate, update, useAddress } from "../../address";
+import { readText } from "../../engine/files";
+import type { Failure } from "../../engine/protocol";
 import { Panel } from "../../ui/controls";
 import { Notice } from "../../ui/JobStatus";
+import { OpenButton } from "../../ui/OpenButton";
 import type { Answer, Side } from "./answer";
 import { boardText, EMPTY_BOARD, swapped } from "./board";
 import { Replay } from "./Replay";
@@ -11,35 +14,7 @@ import { SetUp } from "./SetUp";
 import { Stepper } from "./Steps";
 import type { BoardState } from "./useBoard";
 
-// The address has to hold it.
-const MOST_BYTES = 64 * 1024;
-
-async function textOf(file: File): Promise<string> {
-  if (file.size > MOST_BYTES) throw new Error("it is over 64 KiB, too large for a board");
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
-
-function OpenButton({ onOpen }: { onOpen: (file: File) => void }): JSX.Element {
-  const input = useRef<HTMLInputElement>(null);
-  const take = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
-    if (currentTarget.files?.[0]) onOpen(currentTarget.files[0]);
-    currentTarget.value = "";
-  };
-  return (
-    <>
-      <button type="button" onClick={() => input.current?.click()}>
-        Open…
-      </button>
-      <input ref={input} type="file" hidden onChange={take} />
-    </>
-  );
-}
+const ROOM = { bytes: 64 * 1024, holder: "a board" };
 
 function TextEditor({ state }: { state: BoardState }): JSX.Element {
   // Text that cannot be read opens this by itself. It must not close as the text is mended.
@@ -76,7 +51,7 @@ interface Props {
 
 export function BoardPanel({ state, advised, answer, step, onStep }: Props): JSX.Element {
   const address = useAddress();
-  const [fault, setFault] = useState<string>();
+  const [fault, setFault] = useState<Failure>();
   const { board, isCurrent } = state;
   const showsText = address["combat.text"] === "on" || state.isUnreadable;
   const combat = answer?.line[step - 1];
@@ -87,9 +62,7 @@ export function BoardPanel({ state, advised, answer, step, onStep }: Props): JSX
     state.setText(text);
   };
   const open = (file: File): void =>
-    void textOf(file).then(replace, (error: Error) =>
-      setFault(`cannot open ${file.name}: ${error.message}`),
-    );
+    void readText(file, ROOM).then(({ text, error }) => (error ? setFault(error) : replace(text)));
   const actions = (
     <div class="row">
       <button
@@ -99,7 +72,7 @@ export function BoardPanel({ state, advised, answer, step, onStep }: Props): JSX
       >
         Edit as text
       </button>
-      <OpenButton onOpen={open} />
+      <OpenButton label="Open…" onOpen={open} />
       <button
         type="button"
         disabled={!isCurrent}
@@ -117,7 +90,7 @@ export function BoardPanel({ state, advised, answer, step, onStep }: Props): JSX
   );
   return (
     <Panel title="Board" class="combat-board" actions={actions}>
-      {fault && <Notice tone="error" diagnostic={{ message: fault }} />}
+      {fault && <Notice tone="error" diagnostic={fault} />}
       {showsText && <TextEditor state={state} />}
       <Stepper {...{ answer, step, onStep }} />
       <div class="combat-table" inert={!isCurrent}>

@@ -1,14 +1,14 @@
 // What was seen: its expression, its entries as lamps or text, and what is unknown.
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { type Address, navigate, update, useAddress } from "../../address";
-import { ask } from "../../engine/ask";
-import { upload } from "../../engine/files";
+import { readText } from "../../engine/files";
 import type { Failure } from "../../engine/protocol";
 import { SPACE_KEYS, SpaceFields } from "../../model/space";
 import { Field, Panel, Segments, Toggle } from "../../ui/controls";
 import { valueText } from "../../ui/format";
 import { Notice } from "../../ui/JobStatus";
+import { OpenButton } from "../../ui/OpenButton";
 import { type Entry, entryAt, findEntries, lampOf, MOST_ENTRIES } from "./entries";
 import { LampGrid } from "./Lamps";
 import { bindKey, usualWidth, wantsLamps, widthOf } from "./keys";
@@ -17,8 +17,6 @@ import type { Mark, Marks } from "./marks";
 import { type Crack, isInObservations } from "./question";
 import { Suggestions } from "./Start";
 
-// The text lives in the address, and browsers limit that.
-const LARGEST_FILE = 500_000;
 const OPTION_KEYS = [...SPACE_KEYS, "errors", "column", "exhaustive"];
 const INPUTS = [
   ["lamps", "Lamps"],
@@ -27,38 +25,6 @@ const INPUTS = [
 
 const VALUES_HINT = "3 1 4 1 5\n? is a value that you missed\nskip 0..200 is a gap";
 const EVENTS_HINT = "One event a line, such as\nnextInt(6) == 3\n12 x nextFloat() > 0.9";
-
-async function decode(file: File): Promise<{ text?: string; error?: Failure }> {
-  const fail = (message: string) => ({ error: { kind: "input", message } });
-  if (file.size > LARGEST_FILE)
-    return fail(`${file.name} is too large for a page's address; give it to \`unroll crack\``);
-  const content = await upload(file).catch(() => undefined);
-  if (!content) return fail(`cannot read ${file.name}`);
-  const name = "opened.txt";
-  const { answer, error } = await ask<{ source: string }>({
-    command: "show",
-    options: [["model", name]],
-    files: { [name]: content },
-  });
-  return { text: answer?.source, error };
-}
-
-function OpenFile(props: { onRead: (read: { text?: string; error?: Failure }) => void }) {
-  const input = useRef<HTMLInputElement>(null);
-  const open = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
-    const file = currentTarget.files?.[0];
-    if (file) void decode(file).then(props.onRead);
-    currentTarget.value = "";
-  };
-  return (
-    <>
-      <button type="button" onClick={() => input.current?.click()}>
-        Open…
-      </button>
-      <input ref={input} type="file" hidden onChange={open} />
-    </>
-  );
-}
 
 /** An entry's number is trusted only if the engine counted the entries as this page does. */
 function marksOf({ job, standing, solutions }: Crack, text: string, entries: Entry[]): Marks {
@@ -151,11 +117,14 @@ export function Observations({ crack }: { crack: Crack }): JSX.Element {
         value={wantsLamps(address) ? "lamps" : "text"}
         onChange={(input) => update({ "crack.input": input })}
       />
-      <OpenFile
-        onRead={(read) => {
-          setError(read.error);
-          if (!read.error) replace(read.text);
-        }}
+      <OpenButton
+        label="Open…"
+        onOpen={(file) =>
+          void readText(file).then((read) => {
+            setError(read.error);
+            if (!read.error) replace(read.text);
+          })
+        }
       />
       <button type="button" disabled={!address["crack.saw"]} onClick={() => replace()}>
         Clear

@@ -2,11 +2,11 @@
 //
 // Keys: "deck.format" is the format to export.
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
 import { useKey } from "../../address";
 import { ask } from "../../engine/ask";
 import { download, upload } from "../../engine/files";
 import type { Diagnostic, Failure } from "../../engine/protocol";
+import { OpenButton } from "../../ui/OpenButton";
 import type { DeckAnswer } from "./answers";
 import { total } from "./list";
 import { counted } from "./parts";
@@ -69,23 +69,11 @@ async function exportFile(state: DeckState, to: (typeof FORMATS)[number]): Promi
 }
 
 export function Import({ state, onOutcome }: Props): JSX.Element {
-  const input = useRef<HTMLInputElement>(null);
-  const read = (event: JSX.TargetedEvent<HTMLInputElement>): void => {
-    const file = event.currentTarget.files?.[0];
-    if (!file) return;
-    importFile(state, file).then(onOutcome, ({ message }: Failure) =>
+  const read = (file: File): void =>
+    void importFile(state, file).then(onOutcome, ({ message }: Failure) =>
       onOutcome({ error: { message: `cannot read ${file.name}: ${message}` } }),
     );
-    event.currentTarget.value = "";
-  };
-  return (
-    <>
-      <button type="button" onClick={() => input.current?.click()}>
-        Import…
-      </button>
-      <input ref={input} type="file" hidden onChange={read} />
-    </>
-  );
+  return <OpenButton label="Import…" onOpen={read} />;
 }
 
 export function Export({ state, onOutcome }: Props): JSX.Element {
