@@ -35,6 +35,7 @@ ur_status ur_answer_jump(ur_query *query);
 ur_status ur_answer_crack(ur_query *query);
 ur_status ur_answer_find(ur_query *query);
 ur_status ur_answer_odds(ur_query *query);
+ur_status ur_answer_merge(ur_query *query);
 ur_status ur_answer_check(ur_query *query);
 ur_status ur_answer_map(ur_query *query);
 ur_status ur_answer_patch(ur_query *query);

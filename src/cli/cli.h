@@ -17,7 +17,7 @@ typedef struct {
 } cli_view;
 
 extern const cli_view cli_run, cli_jump, cli_crack, cli_find, cli_odds, cli_check, cli_map,
-    cli_patch, cli_cards, cli_deck, cli_combat, cli_list, cli_show, cli_help;
+    cli_patch, cli_cards, cli_deck, cli_combat, cli_merge, cli_list, cli_show, cli_help;
 
 static inline const char *cli_text(const ur_node *object, const char *key) {
   return ur_node_text(ur_node_get(object, key));
@@ -83,6 +83,11 @@ cli_strip cli_strip_of(double share, int room, bool has_blocks);
 
 void cli_print_solution(const ur_node *solution, bool on_one_line);
 void cli_print_prediction(const ur_node *values);
+
+// merge.c
+
+// If the answer is a shard's, says so in a paragraph and gives true.
+bool cli_print_shard(const ur_node *answer);
 
 // explain.c
 

@@ -4,6 +4,7 @@
 
 #include "eval/machine.h"
 #include "odds/distribution.h"
+#include "search/shard.h"
 #include "solve/space.h"
 
 typedef struct {
@@ -17,6 +18,10 @@ typedef struct {
   // When not 0: give UR_ERR_LIMIT rather than take much longer than this.
   double most_seconds;
   const ur_host *host;
+  // The rest is only for ur_odds_real, and as in ur_search.
+  const char *journal, *fingerprint;
+  ur_shard shard;        // The odds are over its candidates alone.
+  ur_shard_place *place; // Is told where the shard lies; may be NULL without one.
 } ur_odds_question;
 
 // Each fills in and finishes a distribution that the caller has initialised. UR_NO when `given`

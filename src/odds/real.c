@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "odds/from_counts.h"
+#include "odds/ledger.h"
 #include "odds/whole_space.h"
 #include "search/refusal.h"
-#include "sweep/exact/exact.h"
 
 enum { SMALL_SPACE_BITS = 10 };
 
@@ -18,7 +18,7 @@ typedef struct {
   bool is_traced;
   ur_space space; // Without what nothing reads.
   ur_exact *exact;
-  ur_counts counts;
+  ur_ledger ledger;
 } reckoning;
 
 static ur_status narrow_space(reckoning *r, ur_diag *diag) {
@@ -58,19 +58,26 @@ static ur_status sweep(ur_distribution *out, reckoning *r, ur_diag *diag) {
     UR_TRY(ur_exact_load(r->exact, diag));
   if (is_too_long(r))
     return refuse(r, diag);
-  ur_status status = ur_exact_count(&r->counts, r->exact, ur_odds_patience(r->question), diag);
+  ur_status status = ur_ledger_fill(&r->ledger, diag);
   if (status != UR_OK)
     return status == UR_ERR_LIMIT && is_too_long(r) ? refuse(r, diag) : status;
-  if (r->counts.stopped)
-    UR_TRY(ur_exact_explain_stop(&out->first_error, r->exact, r->counts.first_stopped, diag));
-  return ur_distribution_of_counts(out, &r->counts, ur_exact_total(r->exact), r->question->given,
-                                   diag);
+  if (r->ledger.counts.stopped)
+    UR_TRY(
+        ur_exact_explain_stop(&out->first_error, r->exact, r->ledger.counts.first_stopped, diag));
+  return ur_distribution_of_counts(out, &r->ledger.counts, ur_exact_total(r->exact),
+                                   r->question->given, diag);
 }
 
 static ur_status reckon(ur_distribution *out, reckoning *r, ur_diag *diag) {
   UR_TRY(narrow_space(r, diag));
   ur_exact_question over = ur_odds_over(r->question, &r->space);
   UR_TRY(ur_exact_new(&r->exact, &over, (ur_exact_options){0}, diag));
+  r->ledger = (ur_ledger){r->exact,
+                          r->question->expr,
+                          r->question->host,
+                          {0, ur_exact_total(r->exact) - 1},
+                          ur_odds_patience(r->question),
+                          .counts.most_values = UR_MOST_OUTCOMES};
   if (r->is_traced && (is_too_long(r) || ur_exact_seconds(r->exact) > SHORT_SWEEP_SECONDS)) {
     ur_status status = ur_whole_space_count(out, &r->whole, diag);
     if (status != UR_ERR_LIMIT)
@@ -80,9 +87,9 @@ static ur_status reckon(ur_distribution *out, reckoning *r, ur_diag *diag) {
 }
 
 ur_status ur_odds_real(ur_distribution *out, const ur_odds_question *question, ur_diag *diag) {
-  reckoning r = {question, .counts.most_values = UR_MOST_OUTCOMES};
+  reckoning r = {.question = question};
   ur_status status = reckon(out, &r, diag);
-  ur_counts_release(&r.counts);
+  ur_ledger_release(&r.ledger);
   ur_exact_free(r.exact);
   ur_space_release(&r.space);
   ur_whole_space_release(&r.whole);

@@ -50,7 +50,11 @@ static double allowance(const execution *e) {
 }
 
 static ur_status scan_with(execution *e, ur_option *option, ur_diag *diag) {
-  UR_TRY(ur_scan_run(&e->scan, option->method, &option->plan, allowance(e), diag));
+  ur_u128 hole_last;
+  do {
+    hole_last = ur_scan_hole_last(&e->scan);
+    UR_TRY(ur_scan_run(&e->scan, option->method, &option->plan, allowance(e), diag));
+  } while (!e->scan.ended && e->scan.next > hole_last);
   e->outcome->unfinished = e->scan.unfinished;
   option->share = 1;
   ur_plans_sort(e->plans);
@@ -145,6 +149,7 @@ ur_status ur_execute(ur_outcome *out, ur_plans *plans, ur_tally *tally, ur_diag 
                  search->journal);
   ur_status closed = ur_journal_close(e.scan.journal, status == UR_OK ? diag : NULL);
   sum_up(&e);
+  ur_stretches_release(&e.scan.recorded);
   ur_confirmer_release(&e.confirmer);
   return status == UR_OK ? closed : status;
 }

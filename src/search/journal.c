@@ -195,6 +195,14 @@ ur_status ur_journal_add(ur_journal *journal, const ur_stretch *stretch, ur_diag
   return ur_seconds() - journal->written_at < WAIT_SECONDS ? UR_OK : write_waiting(journal, diag);
 }
 
+void ur_journal_forget_left_out(ur_journal *journal, ur_range range) {
+  for (size_t i = journal->all.count; i-- > 0;) {
+    const ur_stretch *stretch = &journal->all.items[i];
+    if (stretch->left_out && stretch->first <= range.high && stretch->last >= range.low)
+      ur_stretches_remove(&journal->all, i);
+  }
+}
+
 ur_status ur_journal_close(ur_journal *journal, ur_diag *diag) {
   if (!journal)
     return UR_OK;

@@ -2,16 +2,18 @@
 #ifndef UR_SEARCH_JOURNAL_H
 #define UR_SEARCH_JOURNAL_H
 
-#include "base/diag.h"
 #include "base/list.h"
-#include "base/value.h"
+#include "sweep/exact/counts.h"
 
 // Candidates `first` to `last`, by number, have all been tried.
 typedef struct {
   ur_u128 first, last;
   const ur_u128 *matches; // The numbers of those that fit, ascending.
   size_t match_count;
-  uint64_t unfinished; // How many used up the step budget.
+  uint64_t unfinished;     // How many used up the step budget.
+  bool left_out;           // A solver left some cases out,
+  double miss_chance;      // and this is the chance that it missed the answer.
+  const ur_counts *counts; // For odds, in place of all those; else NULL.
 } ur_stretch;
 
 typedef struct ur_journal ur_journal;
@@ -28,6 +30,12 @@ ur_status ur_journal_open(ur_journal **out, const char *path, const char *identi
 // Records a stretch that overlaps none on record: whole, or after a crash not at all. It may wait
 // in memory for up to a second. One thread at a time.
 ur_status ur_journal_add(ur_journal *journal, const ur_stretch *stretch, ur_diag *diag);
+
+// Records a line that describes the search, unless it is there already.
+ur_status ur_journal_note(ur_journal *journal, const char *line, ur_diag *diag);
+
+// Drops the stretches with `left_out` that reach into the range, so that better ones may be added.
+void ur_journal_forget_left_out(ur_journal *journal, ur_range range);
 
 // Writes what is waiting, and frees the journal whatever the status. Takes NULL.
 ur_status ur_journal_close(ur_journal *journal, ur_diag *diag);

@@ -2,7 +2,6 @@
 // thread, between its own stretches, empties them from the oldest on.
 #include "search/scan.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -95,15 +94,15 @@ static uint64_t fill(crew *c, slot *s, unsigned worker, uint64_t count) {
 
 static ur_status poll_host(const crew *c) {
   const ur_problem *problem = c->scan->confirmer->problem;
-  ur_work work = {c->task, (double)c->scan->next, exp2(ur_space_bits(problem->space)),
-                  c->scan->found};
-  work.total = round(work.total);
+  ur_range range = ur_scan_range(c->scan);
+  ur_work work = {c->task, (double)(c->scan->next - range.low),
+                  (double)(range.high - range.low) + 1, c->scan->found};
   return ur_host_poll(problem->host, work, c->diag);
 }
 
 static ur_status accept_whole(crew *c, const ur_findings *f) {
   ur_stretch stretch = {f->first, f->first + (f->count - 1), f->matches.items, f->matches.count,
-                        f->unfinished};
+                        .unfinished = f->unfinished};
   ur_notes notes = {f->notes.items, f->notes.count / ur_note_width(c->scan)};
   if (c->scan->best && notes.count != f->matches.count) // It failed on some match.
     notes.count = 0;
@@ -226,6 +225,7 @@ ur_status ur_scan_run(ur_scan *scan, const ur_method *method, const ur_plan *pla
                    "over 2^128 candidates cannot be tried one by one");
   if (scan->ended)
     return UR_OK;
+  c.last = ur_scan_hole_last(scan);
   if (most < (double)(c.last - c.next) / 2)
     c.last = c.next + (ur_u128)most;
   if (plan->in_sequence && c.unit > UR_MOST_MATCHES)

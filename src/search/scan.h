@@ -4,7 +4,7 @@
 #define UR_SEARCH_SCAN_H
 
 #include "search/confirm.h"
-#include "search/journal.h"
+#include "search/stretches.h"
 
 // How far a search has got. One method may go on from where another left it.
 typedef struct {
@@ -16,13 +16,18 @@ typedef struct {
   void *context;
   bool notes_cells; // Only where ur_notes_cells allows it.
   bool force;       // Go on however many candidates use up the step budget.
+  bool is_bounded;  // Only the candidates `first` to `last` count. ur_scan_bound sets all three.
+  ur_u128 first, last;
 
   // The rest starts at zero.
   bool ended;      // All matches have been taken, or `take` has had enough.
-  bool has_record; // The journal held stretches, up to `last_recorded`.
+  bool has_record; // The journal held some of its candidates.
   ur_journal *journal;
-  ur_u128 next; // The matches before this candidate have been taken.
-  ur_u128 last_recorded;
+  ur_u128 next;          // The matches before this candidate have been taken.
+  ur_stretches recorded; // What the journal held. Those before `passed` have been taken.
+  size_t passed;
+  bool left_out; // These two sum up the stretches that were taken.
+  double miss_chance;
   uint64_t found, unfinished;
 } ur_scan;
 
@@ -39,17 +44,28 @@ bool ur_notes_cells(const ur_problem *problem, const ur_expr *best);
 // The values in one note.
 size_t ur_note_width(const ur_scan *scan);
 
-// Takes the matches that the journal holds, and has later runs add to it. The caller closes
-// `scan->journal`.
+// Keeps a scan that has not started to these candidates.
+void ur_scan_bound(ur_scan *scan, ur_u128 first, ur_u128 last);
+
+// All the candidates that count; at most 2^128.
+ur_range ur_scan_range(const ur_scan *scan);
+
+// The last candidate that needs scanning from `scan->next` on, before a recorded stretch or the
+// end.
+ur_u128 ur_scan_hole_last(const ur_scan *scan);
+
+// Takes the matches that the journal holds up to its first hole, and has later runs add to it. The
+// caller closes `scan->journal` and releases `scan->recorded`.
 ur_status ur_scan_resume(ur_scan *scan, const char *path, const char *identity, const char *title,
                          ur_diag *diag);
 
-// Scans about `most` more candidates, or all if that is INFINITY. The method's `run` has been
-// called.
+// Scans about `most` more candidates, or all if that is INFINITY, but none past ur_scan_hole_last.
+// The method's `run` has been called.
 ur_status ur_scan_run(ur_scan *scan, const ur_method *method, const ur_plan *plan, double most,
                       ur_diag *diag);
 
-// Takes the matches of the stretch that starts at `scan->next`, and records it.
+// Takes the matches of the stretch that starts at `scan->next`, and records it. If it fills a
+// hole, takes those of the recorded stretches after it too.
 ur_status ur_scan_accept(ur_scan *scan, const ur_stretch *stretch, ur_notes notes, ur_diag *diag);
 
 #endif

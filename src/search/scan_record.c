@@ -1,4 +1,6 @@
 // Takes in finished stretches, from the workers or from a journal.
+#include <math.h>
+
 #include "search/scan.h"
 
 enum { MOST_NOTED_CELLS = 32 };
@@ -18,6 +20,21 @@ static ur_u128 last_candidate(const ur_scan *scan) {
   return ur_space_last(&last, scan->confirmer->problem->space) ? last : ur_mask(128);
 }
 
+void ur_scan_bound(ur_scan *scan, ur_u128 first, ur_u128 last) {
+  scan->is_bounded = true;
+  scan->first = scan->next = first;
+  scan->last = last;
+}
+
+ur_range ur_scan_range(const ur_scan *scan) {
+  return (ur_range){scan->first, scan->is_bounded ? scan->last : last_candidate(scan)};
+}
+
+ur_u128 ur_scan_hole_last(const ur_scan *scan) {
+  return scan->passed < scan->recorded.count ? scan->recorded.items[scan->passed].first - 1
+                                             : ur_scan_range(scan).high;
+}
+
 static ur_status take_matches(ur_scan *scan, const ur_stretch *stretch, ur_notes notes,
                               ur_diag *diag) {
   const ur_space *space = scan->confirmer->problem->space;
@@ -31,15 +48,25 @@ static ur_status take_matches(ur_scan *scan, const ur_stretch *stretch, ur_notes
   }
   free(candidate);
   scan->unfinished += stretch->unfinished;
+  scan->left_out |= stretch->left_out;
+  scan->miss_chance = fmax(scan->miss_chance, stretch->miss_chance);
   scan->next = stretch->last + 1;
-  scan->ended = status == UR_NO || stretch->last == last_candidate(scan);
+  scan->ended = status == UR_NO || stretch->last == ur_scan_range(scan).high;
   return status == UR_NO ? UR_OK : status;
 }
 
+static ur_status take_recorded(ur_scan *scan, ur_diag *diag) {
+  while (!scan->ended && scan->passed < scan->recorded.count &&
+         scan->recorded.items[scan->passed].first == scan->next)
+    UR_TRY(take_matches(scan, &scan->recorded.items[scan->passed++], (ur_notes){0}, diag));
+  return UR_OK;
+}
+
 ur_status ur_scan_accept(ur_scan *scan, const ur_stretch *stretch, ur_notes notes, ur_diag *diag) {
-  if (scan->journal && (!scan->has_record || stretch->first > scan->last_recorded))
+  if (scan->journal)
     UR_TRY(ur_journal_add(scan->journal, stretch, diag));
-  return take_matches(scan, stretch, notes, diag);
+  UR_TRY(take_matches(scan, stretch, notes, diag));
+  return take_recorded(scan, diag);
 }
 
 typedef struct {
@@ -48,21 +75,30 @@ typedef struct {
   ur_diag *diag;
 } resumption;
 
-// Stretches are recorded in order, so holes are rare: all that follows one is scanned again.
+static bool is_exhaustive(const ur_scan *scan) {
+  return scan->confirmer->problem->effort == UR_EFFORT_EXHAUSTIVE;
+}
+
 static ur_status restore(void *context, const ur_stretch *stretch) {
   resumption *r = context;
   ur_scan *scan = r->scan;
-  if (stretch->last > last_candidate(scan))
+  if (stretch->last > last_candidate(scan) || stretch->counts)
     return UR_FAIL(r->diag, UR_ERR_INPUT, UR_NOWHERE,
                    "the journal %s records candidates that this search does not have", r->path);
+  ur_range range = ur_scan_range(scan);
+  if (stretch->last < range.low || stretch->first > range.high ||
+      (stretch->left_out && is_exhaustive(scan)))
+    return UR_OK;
   scan->has_record = true;
-  scan->last_recorded = stretch->last;
-  bool follows = !scan->ended && stretch->first == scan->next;
-  return follows ? take_matches(scan, stretch, (ur_notes){0}, r->diag) : UR_OK;
+  ur_stretch part = ur_stretch_part(stretch, range);
+  return ur_stretches_add(&scan->recorded, &part) ? UR_OK : ur_fail_memory(r->diag);
 }
 
 ur_status ur_scan_resume(ur_scan *scan, const char *path, const char *identity, const char *title,
                          ur_diag *diag) {
   resumption r = {scan, path, diag};
-  return ur_journal_open(&scan->journal, path, identity, title, restore, &r, diag);
+  UR_TRY(ur_journal_open(&scan->journal, path, identity, title, restore, &r, diag));
+  if (is_exhaustive(scan))
+    ur_journal_forget_left_out(scan->journal, ur_scan_range(scan));
+  return take_recorded(scan, diag);
 }

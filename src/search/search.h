@@ -5,6 +5,7 @@
 
 #include "eval/machine.h"
 #include "observe/observations.h"
+#include "search/shard.h"
 #include "solve/space.h"
 
 enum { UR_MAX_ERRORS = 64 };
@@ -40,6 +41,7 @@ typedef struct {
   const ur_expr *const *show; // Scalars, evaluated in turn after the last observation.
   size_t show_count;
   const ur_expr *best; // A scalar, evaluated at that point too, that ranks solutions; or NULL.
+  ur_shard shard;      // Only its candidates count, and finding none of them is no failure.
   const char *journal; // A file that lets an interrupted search go on, or NULL.
   // Names the search in a journal, along with its space, params and entries: the text of the model,
   // of all that it uses, and of the expressions.
@@ -99,9 +101,10 @@ typedef struct {
   uint64_t count; // Found; `solutions` holds the first `listed` of them, sorted.
   const ur_solution *solutions;
   size_t listed;
-  bool complete;      // No other solution can exist.
-  double miss_chance; // The chance that the true answer lies in a case that was left out.
-  const char *method; // NULL if none ran.
+  bool complete;        // No other solution can exist; for a shard, none among its candidates.
+  ur_shard_place place; // Where a shard lies, once that is known.
+  double miss_chance;   // The chance that the true answer lies in a case that was left out.
+  const char *method;   // NULL if none ran.
   // When nothing fits: the first entry that makes it impossible, if that could be found.
   const ur_entry *culprit;
   bool too_few;           // It was refused for having too few observations.

@@ -1,7 +1,5 @@
 #include "search/stretch.h"
 
-#include <math.h>
-
 enum { MOST_NOTED_VALUES = 1 << 17 }; // In one stretch. Later matches are replayed again.
 
 // A scan gives up when the candidates that use up the step budget would take this many steps in
@@ -22,7 +20,9 @@ static bool is_hopeless(const visit *v, ur_u128 number) {
   pthread_mutex_lock(&confirmer->lock);
   uint64_t unfinished = confirmer->unfinished;
   pthread_mutex_unlock(&confirmer->lock);
-  double expected = (double)unfinished / ((double)number + 1) * exp2(ur_space_bits(v->space));
+  ur_range range = ur_scan_range(v->scanner->scan);
+  double expected = (double)unfinished / ((double)(number - range.low) + 1) *
+                    ((double)(range.high - range.low) + 1);
   return !v->scanner->scan->force && unfinished >= UR_MOST_UNFINISHED &&
          expected * (double)confirmer->problem->start->budget > MOST_WASTED_STEPS;
 }

@@ -1,5 +1,7 @@
 #include "search/stretches.h"
 
+#include <math.h>
+
 // Joining stops here, so that it takes bounded time and a damaged record costs bounded work.
 enum { MOST_JOINED_MATCHES = 256 };
 
@@ -21,6 +23,77 @@ bool ur_stretches_overlap(const ur_stretches *stretches, const ur_stretch *stret
   return at < stretches->count && stretches->items[at].first <= stretch->last;
 }
 
+bool ur_stretches_hole(ur_range *out, const ur_stretches *stretches, ur_range within) {
+  *out = within;
+  for (size_t at = position(stretches, within.low); at < stretches->count; at++) {
+    const ur_stretch *next = &stretches->items[at];
+    if (next->first > out->low) {
+      out->high = next->first > within.high ? within.high : next->first - 1;
+      break;
+    }
+    if (next->last >= within.high)
+      return false;
+    out->low = next->last + 1;
+  }
+  return true;
+}
+
+double ur_stretches_missing(const ur_stretches *stretches, ur_range within) {
+  double count = 0;
+  for (ur_range hole; ur_stretches_hole(&hole, stretches, within); within.low = hole.high + 1) {
+    count += (double)(hole.high - hole.low) + 1;
+    if (hole.high == within.high)
+      break;
+  }
+  return count;
+}
+
+static size_t matches_below(const ur_stretch *stretch, ur_u128 number) {
+  size_t low = 0, high = stretch->match_count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (stretch->matches[middle] < number)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+ur_stretch ur_stretch_part(const ur_stretch *stretch, ur_range range) {
+  ur_stretch part = *stretch;
+  if (range.high < part.last) {
+    part.last = range.high;
+    part.match_count = matches_below(stretch, range.high + 1);
+  }
+  if (range.low > part.first)
+    part.first = range.low;
+  size_t skipped = matches_below(&part, part.first);
+  part.match_count -= skipped;
+  part.matches = part.match_count ? part.matches + skipped : NULL;
+  return part;
+}
+
+static void free_counts(const ur_counts *counts) {
+  if (counts)
+    ur_counts_release((ur_counts *)counts);
+  free((void *)counts);
+}
+
+// Sums into a new table, so that a failure changes nothing.
+static bool append_counts(ur_stretch *to, const ur_stretch *from) {
+  ur_counts *sum = malloc(sizeof *sum);
+  if (!sum)
+    return false;
+  *sum = (ur_counts){.most_values = SIZE_MAX};
+  bool summed = (!to->counts || ur_counts_merge(sum, to->counts) == UR_OK) &&
+                ur_counts_merge(sum, from->counts) == UR_OK;
+  free_counts(summed ? to->counts : sum);
+  if (summed)
+    to->counts = sum;
+  return summed;
+}
+
 static bool append_matches(ur_stretch *to, const ur_stretch *from) {
   if (!from->match_count)
     return true;
@@ -34,30 +107,54 @@ static bool append_matches(ur_stretch *to, const ur_stretch *from) {
   return true;
 }
 
+static bool append(ur_stretch *to, const ur_stretch *from) {
+  return from->counts ? append_counts(to, from) : append_matches(to, from);
+}
+
+static void release(const ur_stretch *stretch) {
+  free((void *)stretch->matches);
+  free_counts(stretch->counts);
+}
+
+void ur_stretches_remove(ur_stretches *stretches, size_t at) {
+  ur_stretch *item = &stretches->items[at];
+  release(item);
+  memmove(item, item + 1, (--stretches->count - at) * sizeof *item);
+}
+
 // Leaves the two apart if they do not touch, or if memory runs out.
 static void join_with_next(ur_stretches *stretches, size_t at) {
   if (at + 1 >= stretches->count)
     return;
   ur_stretch *left = &stretches->items[at], *right = left + 1;
   bool crowded = right->match_count && left->match_count + right->match_count > MOST_JOINED_MATCHES;
-  if (left->last + 1 != right->first || crowded ||
-      right->unfinished > UINT64_MAX - left->unfinished || !append_matches(left, right))
+  if (left->last + 1 != right->first || crowded || left->left_out != right->left_out ||
+      right->unfinished > UINT64_MAX - left->unfinished || !append(left, right))
     return;
   left->last = right->last;
   left->unfinished += right->unfinished;
-  free((void *)right->matches);
-  stretches->count--;
-  memmove(right, right + 1, (stretches->count - at - 1) * sizeof *right);
+  // The answer lies in just one of them.
+  left->miss_chance = fmax(left->miss_chance, right->miss_chance);
+  ur_stretches_remove(stretches, at + 1);
 }
 
-bool ur_stretches_add(ur_stretches *stretches, const ur_stretch *stretch) {
-  ur_stretch copy = {stretch->first, stretch->last, NULL, 0, stretch->unfinished};
-  if (!UR_LIST_RESERVE(stretches, stretches->count + 1) || !append_matches(&copy, stretch))
+bool ur_stretches_insert(ur_stretches *stretches, size_t at, const ur_stretch *stretch) {
+  ur_stretch copy = *stretch;
+  copy.matches = NULL;
+  copy.match_count = 0;
+  copy.counts = NULL;
+  if (!UR_LIST_RESERVE(stretches, stretches->count + 1) || !append(&copy, stretch))
     return false;
-  size_t at = position(stretches, copy.first);
   memmove(&stretches->items[at + 1], &stretches->items[at], (stretches->count - at) * sizeof copy);
   stretches->items[at] = copy;
   stretches->count++;
+  return true;
+}
+
+bool ur_stretches_add(ur_stretches *stretches, const ur_stretch *stretch) {
+  size_t at = position(stretches, stretch->first);
+  if (!ur_stretches_insert(stretches, at, stretch))
+    return false;
   join_with_next(stretches, at);
   if (at > 0)
     join_with_next(stretches, at - 1);
@@ -66,6 +163,6 @@ bool ur_stretches_add(ur_stretches *stretches, const ur_stretch *stretch) {
 
 void ur_stretches_release(ur_stretches *stretches) {
   for (size_t i = 0; i < stretches->count; i++)
-    free((void *)stretches->items[i].matches);
+    release(&stretches->items[i]);
   UR_LIST_FREE(stretches);
 }

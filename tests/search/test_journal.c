@@ -19,7 +19,7 @@ typedef struct {
 
 static ur_status add_piece(ur_journal *journal, size_t piece, ur_diag *diag) {
   ur_u128 matches[WIDTH];
-  ur_stretch stretch = {piece * WIDTH, piece * WIDTH + WIDTH - 1, matches, 0, 1};
+  ur_stretch stretch = {piece * WIDTH, piece * WIDTH + WIDTH - 1, matches, .unfinished = 1};
   for (ur_u128 n = stretch.first; n <= stretch.last; n++)
     if (n % STRIDE == 0)
       matches[stretch.match_count++] = n;
@@ -248,7 +248,7 @@ static void a_long_file_is_compacted_and_stays_locked(void **fixture) {
     ur_journal *journal = NULL;
     assert_int_equal(ur_journal_open(&journal, path.text, IDENTITY, "", ignore, NULL, NULL), UR_OK);
     for (ur_u128 n = parity; n < 2000; n += 2) {
-      ur_stretch stretch = {n, n, &n, n % 999 == 0, 0};
+      ur_stretch stretch = {n, n, &n, .match_count = n % 999 == 0};
       assert_int_equal(ur_journal_add(journal, &stretch, NULL), UR_OK);
     }
     assert_refused(path.text, IDENTITY, "in use by a running search");

@@ -37,6 +37,10 @@ ur_status ur_exact_load(ur_exact *exact, ur_diag *diag);
 // it would take longer, gives UR_ERR_LIMIT with no diagnostic, and the estimate grows past that.
 ur_status ur_exact_count(ur_counts *out, ur_exact *exact, double most_seconds, ur_diag *diag);
 
+// The same for `count` candidates from `first`, with progress told to `host`.
+ur_status ur_exact_count_range(ur_counts *out, ur_exact *exact, uint64_t first, uint64_t count,
+                               double most_seconds, const ur_host *host, ur_diag *diag);
+
 // Sets values[i], and fates[i] to a ur_fate, for candidate first + i. Callable from any thread,
 // with `worker` below the question's threads; calls with one number must not overlap, and 0 is for
 // the thread that the host is polled on. UR_ERR_SYSTEM if the interpreter disagrees with the
