@@ -7,11 +7,17 @@
 #include "sweep/emit/print.h"
 #include "sweep/emit/select.h"
 #include "sweep/lower.h"
+#include "sweep/opencl/exactness.h"
+#include "sweep/opencl/launcher.h"
+#include "sweep/opencl/shape.h"
 
 // Measured with GCC 12 on a Zen 3 core.
 #define OPERATION_SECONDS 1.1e-10
 #define COMPILER_START_SECONDS 0.035
 #define STATEMENT_SECONDS 1.5e-4
+// Guesses for a device's driver.
+#define DRIVER_START_SECONDS 0.3
+#define DRIVER_STATEMENT_SECONDS 3e-4
 
 typedef struct {
   ur_scalar type;
@@ -26,8 +32,14 @@ struct ur_kernel {
   uint64_t *pool;
   ur_buf source;
   ur_module module;
-  double seconds_each, compile_seconds;
-  char description[96];
+  double seconds_each, compile_seconds, pass_chance;
+  char description[448];
+
+  // On a device, `width` is all the lanes, and these stand for the source and the module.
+  const ur_device *device;
+  ur_opencl_source device_source;
+  ur_launcher *launcher;
+  ur_left_out left_out;
 };
 
 static const char *unit_name(unsigned width) {
@@ -84,15 +96,57 @@ static ur_status plan(ur_kernel *kernel, const ur_kernel_spec *spec, ur_diag *di
   return status;
 }
 
-static ur_status new_kernel(ur_kernel **out, const ur_kernel_spec *spec, unsigned vector_bits,
-                            bool gives_bytes, ur_diag *diag) {
+static double chance_of_all(const ur_kernel_spec *spec) {
+  double chance = 1;
+  for (size_t i = 0; i < spec->test_count; i++)
+    chance *= spec->tests[i].chance;
+  return chance;
+}
+
+static void take_device_figures(ur_kernel *kernel, ur_device_shape shape) {
+  const ur_opencl_source *source = &kernel->device_source;
+  kernel->width = shape.lanes;
+  kernel->groups = 1;
+  kernel->seconds_each = source->cost * shape.instruction_seconds;
+  kernel->compile_seconds =
+      DRIVER_START_SECONDS + DRIVER_STATEMENT_SECONDS * (double)source->statements;
+  size_t left = kernel->left_out.count;
+  int length = snprintf(kernel->description, sizeof kernel->description, "OpenCL on %s, %u lanes",
+                        kernel->device->name, shape.lanes);
+  if (left)
+    snprintf(kernel->description + length, sizeof kernel->description - (size_t)length,
+             ", leaving to the CPU %zu %s %s", left,
+             left == 1 ? "test that needs" : "tests that need", kernel->left_out.reason);
+}
+
+// Lowering comes first, since it turns many tests of floats into tests of integers.
+static ur_status plan_on_device(ur_kernel *kernel, const ur_kernel_spec *spec, ur_diag *diag) {
+  ur_device_shape shape = ur_device_shape_of(kernel->device);
+  ur_lowered lowered;
+  ur_status status = ur_lower(&lowered, spec, diag);
+  if (status == UR_OK)
+    status = ur_keep_exact_tests(&kernel->left_out, &lowered, kernel->device, diag);
+  if (status == UR_OK)
+    status = ur_opencl_source_write(&kernel->device_source, &lowered.spec, kernel->gives_bytes,
+                                    shape.side_by_side, diag);
+  if (kernel->left_out.count)
+    kernel->pass_chance = chance_of_all(&lowered.spec);
+  take_device_figures(kernel, shape);
+  ur_lowered_release(&lowered);
+  return status;
+}
+
+static ur_status new_kernel(ur_kernel **out, const ur_kernel_spec *spec, const ur_device *device,
+                            unsigned vector_bits, bool gives_bytes, ur_diag *diag) {
   *out = NULL;
   ur_kernel *kernel = calloc(1, sizeof *kernel);
   if (!kernel)
     return ur_fail_memory(diag);
   kernel->width = (vector_bits ? vector_bits : ur_cpu_vector_bits()) / 32;
   kernel->gives_bytes = gives_bytes;
-  ur_status status = plan(kernel, spec, diag);
+  kernel->pass_chance = chance_of_all(spec);
+  kernel->device = device;
+  ur_status status = device ? plan_on_device(kernel, spec, diag) : plan(kernel, spec, diag);
   if (status == UR_OK)
     *out = kernel;
   else
@@ -102,17 +156,24 @@ static ur_status new_kernel(ur_kernel **out, const ur_kernel_spec *spec, unsigne
 
 ur_status ur_kernel_new(ur_kernel **out, const ur_kernel_spec *spec, unsigned vector_bits,
                         ur_diag *diag) {
-  return new_kernel(out, spec, vector_bits, false, diag);
+  return new_kernel(out, spec, NULL, vector_bits, false, diag);
 }
 
 ur_status ur_kernel_new_of_bytes(ur_kernel **out, const ur_kernel_spec *spec, unsigned vector_bits,
                                  ur_diag *diag) {
-  return new_kernel(out, spec, vector_bits, true, diag);
+  return new_kernel(out, spec, NULL, vector_bits, true, diag);
+}
+
+ur_status ur_kernel_new_on_device(ur_kernel **out, const ur_kernel_spec *spec, ur_device *device,
+                                  bool gives_bytes, ur_diag *diag) {
+  return new_kernel(out, spec, device, 0, gives_bytes, diag);
 }
 
 void ur_kernel_free(ur_kernel *kernel) {
   if (!kernel)
     return;
+  ur_launcher_free(kernel->launcher);
+  ur_opencl_source_release(&kernel->device_source);
   ur_module_release(&kernel->module);
   UR_LIST_FREE(&kernel->inputs);
   ur_buf_free(&kernel->source);
@@ -124,11 +185,19 @@ unsigned ur_kernel_lanes(const ur_kernel *kernel) { return kernel->width * kerne
 double ur_kernel_seconds_each(const ur_kernel *kernel) { return kernel->seconds_each; }
 double ur_kernel_compile_seconds(const ur_kernel *kernel) { return kernel->compile_seconds; }
 const char *ur_kernel_describe(const ur_kernel *kernel) { return kernel->description; }
-const char *ur_kernel_source(const ur_kernel *kernel) { return kernel->source.text; }
+double ur_kernel_pass_chance(const ur_kernel *kernel) { return kernel->pass_chance; }
+size_t ur_kernel_tests_left_out(const ur_kernel *kernel) { return kernel->left_out.count; }
+
+const char *ur_kernel_source(const ur_kernel *kernel) {
+  return kernel->device ? kernel->device_source.text.text : kernel->source.text;
+}
 
 ur_status ur_kernel_load(ur_kernel *kernel, const ur_host *host, ur_diag *diag) {
-  if (kernel->module.entry)
+  if (kernel->module.entry || kernel->launcher)
     return UR_OK;
+  if (kernel->device)
+    return ur_launcher_new(&kernel->launcher, kernel->device, &kernel->device_source,
+                           ur_kernel_lanes(kernel), diag);
   return ur_module_build(&kernel->module, kernel->source.text, 32 * kernel->width, host, diag);
 }
 
@@ -143,10 +212,8 @@ static void put_inputs(uint32_t *registers, const ur_kernel *kernel, const ur_va
   }
 }
 
-typedef ur_status reporter(void *context, unsigned lane, uint32_t round);
-
 static ur_status run_rounds(void *values, const ur_kernel *kernel, uint32_t *registers,
-                            uint32_t rounds, reporter *report, void *context) {
+                            uint32_t rounds, ur_find_reporter *report, void *context) {
   unsigned lanes = ur_kernel_lanes(kernel);
   uint32_t *finds = registers + (size_t)kernel->input_registers * lanes;
   ur_kernel_entry *entry = NULL;
@@ -162,8 +229,10 @@ static ur_status run_rounds(void *values, const ur_kernel *kernel, uint32_t *reg
   return UR_OK;
 }
 
-static ur_status run(void *values, const ur_kernel *kernel, ur_kernel_call call, reporter *report,
-                     void *context) {
+static ur_status run(void *values, const ur_kernel *kernel, ur_kernel_call call,
+                     ur_find_reporter *report, void *context) {
+  if (kernel->device)
+    return ur_launcher_run(values, kernel->launcher, call, report, context);
   size_t vectors = (size_t)kernel->input_registers * kernel->groups + UR_MOST_FINDS;
   uint32_t *registers = aligned_alloc(64, (vectors * kernel->width + 15) / 16 * 64);
   if (!registers)
@@ -184,4 +253,10 @@ ur_status ur_kernel_values(void *values, const ur_kernel *kernel, ur_kernel_call
                            ur_status (*miss)(void *context, unsigned lane, uint32_t round),
                            void *context) {
   return run(values, kernel, call, miss, context);
+}
+
+ur_status ur_kernel_explain_failure(const ur_kernel *kernel, ur_status status, ur_diag *diag) {
+  if (status == UR_ERR_SYSTEM && kernel->launcher)
+    ur_launcher_explain_failure(kernel->launcher, diag);
+  return status;
 }
