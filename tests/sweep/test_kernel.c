@@ -1,21 +1,14 @@
 // Compiled kernels against the terms that they are made from, at every width. A width that this CPU
 // lacks is built from narrower vectors, which compiles slowly, so only small kernels try it.
-#include <math.h>
-
-#include "support/random_program.h"
+#include "support/catalogue.h"
 #include "support/scratch.h"
 #include "sweep/cpu.h"
 #include "sweep/kernel.h"
-#include "term/compute.h"
 #include "term/graph.h"
 
-enum { MOST_LANES = 256, MOST_TERMS = 400 };
+enum { MOST_LANES = 256 };
 
 static const unsigned widths[] = {128, 256, 512};
-static const ur_scalar types[] = {{UR_UNSIGNED, 8},   {UR_SIGNED, 16},   {UR_UNSIGNED, 32},
-                                  {UR_SIGNED, 32},    {UR_UNSIGNED, 64}, {UR_SIGNED, 64},
-                                  {UR_UNSIGNED, 128}, {UR_SIGNED, 128},  {UR_FLOAT, 32},
-                                  {UR_FLOAT, 64},     {UR_BOOL, 1}};
 static const ur_scalar u32 = {UR_UNSIGNED, 32};
 static const ur_scalar u64 = {UR_UNSIGNED, 64};
 
@@ -37,127 +30,29 @@ static ur_status no_miss(void *context, unsigned lane, uint32_t round) {
   return UR_NO;
 }
 
-typedef struct {
-  ur_graph graph;
-  ur_term inputs[2];
-  ur_term results[MOST_TERMS], words[MOST_TERMS];
-  uint32_t count;
-} catalogue;
-
-// Lists a result as a u64 that shows all of it, but for which NaN it is.
-static void list(catalogue *c, ur_term result) {
-  ur_graph *g = &c->graph;
-  ur_scalar type = ur_node_of(g, result)->type;
-  ur_term word = result;
-  if (type.kind == UR_FLOAT)
-    word = ur_term_choice(g, ur_term_op(g, UR_OP_EQ, UR_BOOL_TYPE, result, result),
-                          ur_term_op(g, UR_OP_BITCAST, UR_UINT_TYPE(type.bits), result, UR_NO_TERM),
-                          ur_term_constant(g, UR_UINT_TYPE(type.bits), 7));
-  if (type.bits == 128)
-    word = ur_term_op(g, UR_OP_ADD, type, word,
-                      ur_term_with(g, UR_OP_MUL, ur_term_with(g, UR_OP_SHR, word, 64), 3));
-  assert_true(c->count < MOST_TERMS);
-  c->results[c->count] = result;
-  c->words[c->count++] = ur_term_convert(g, u64, word);
-}
-
-static bool applies(ur_op op, ur_scalar type) {
-  bool float_only = op == UR_OP_POW || op == UR_OP_LDEXP || (op >= UR_OP_FLOOR && op <= UR_OP_COS);
-  bool integer_only = (op >= UR_OP_AND && op <= UR_OP_ROTR) || op == UR_OP_NOT ||
-                      (op >= UR_OP_POPCOUNT && op <= UR_OP_CTZ);
-  if (type.kind == UR_BOOL)
-    return (op >= UR_OP_AND && op <= UR_OP_XOR) || op == UR_OP_NOT || op == UR_OP_EQ;
-  return type.kind == UR_FLOAT ? !integer_only : !float_only;
-}
-
-static void list_operations(catalogue *c, ur_scalar type, test_random *random) {
-  ur_graph *g = &c->graph;
-  ur_term x = c->inputs[0];
-  for (ur_op op = 0; op < UR_OP_CONVERT; op++) {
-    if (!applies(op, type))
-      continue;
-    bool binary = ur_op_operands(op) == 2;
-    ur_scalar result = ur_op_compares(op) ? UR_BOOL_TYPE : type;
-    list(c, ur_term_op(g, op, result, x, binary ? c->inputs[1] : UR_NO_TERM));
-    ur_value plain = type.kind == UR_FLOAT ? ur_from_double(type, 1 << random_below(random, 3))
-                                           : random_below(random, type.bits);
-    if (binary)
-      list(c, ur_term_with(g, op, x, random_below(random, 3) ? plain : random_value(random, type)));
-  }
-  for (size_t i = 0; i < UR_COUNT_OF(types); i++) {
-    list(c, ur_term_convert(g, types[i], x));
-    if (type.kind == UR_FLOAT && types[i].kind != UR_FLOAT && types[i].kind != UR_BOOL)
-      list(c, ur_term_op(g, UR_OP_SATURATE, types[i], x, UR_NO_TERM));
-  }
-  ur_term constants[23];
-  for (size_t i = 0; i < UR_COUNT_OF(constants); i++)
-    constants[i] = ur_term_constant(g, type, random_value(random, type));
-  ur_term index = ur_term_with(g, UR_OP_AND, ur_term_convert(g, u32, c->words[0]), 31);
-  list(c, ur_term_lookup(g, constants, UR_COUNT_OF(constants), index));
-  constants[2] = x;
-  list(c, ur_term_lookup(g, constants, 5, index));
-  list(c, ur_term_lookup(g, constants, 12, index));
-}
-
-// Ranges choose the instructions, so each width takes another.
-static ur_range some_range(ur_scalar type, size_t kind) {
-  if (kind == 0 || type.bits < 32)
-    return ur_full_range(type);
-  if (type.kind == UR_FLOAT)
-    return (ur_range){ur_key(type, ur_from_double(type, kind == 1 ? 0 : -30000)),
-                      ur_key(type, ur_from_double(type, 30000))};
-  ur_value least = kind == 2 && type.kind == UR_SIGNED ? -(ur_value)INT32_MAX : 0;
-  ur_value most = type.bits > 32 && kind == 1 ? ur_mask(50) : INT32_MAX;
-  return (ur_range){ur_key(type, least & ur_mask(type.bits)), ur_key(type, most)};
-}
-
-static ur_value value_within(test_random *random, const ur_node *input) {
-  for (;;) {
-    ur_value value = random_value(random, input->type);
-    if (ur_range_has(input->range, ur_key(input->type, value)))
-      return value;
-  }
-}
-
 static void compare_catalogue(const catalogue *c, const ur_kernel *kernel, test_random *random) {
-  static uint64_t got[MOST_TERMS][MOST_LANES];
+  static uint64_t got[CATALOGUE_TERMS][MOST_LANES];
   size_t lanes = ur_kernel_lanes(kernel);
   ur_value values[3 * MOST_LANES];
   for (size_t i = 0; i < 2 * lanes; i++)
-    values[i] = value_within(random, ur_node_of(&c->graph, c->inputs[0]));
+    values[i] = catalogue_operand(c, random);
   for (uint32_t which = 0; which < c->count; which++) {
     values[2 * lanes] = which;
     assert_int_equal(
         ur_kernel_values(got[which], kernel, (ur_kernel_call){values, 1}, no_miss, NULL), UR_OK);
   }
-  for (size_t lane = 0; lane < lanes; lane++) {
-    ur_value inputs[] = {values[lane], values[lanes + lane], 0};
-    ur_value expected[MOST_TERMS];
-    assert_int_equal(ur_term_compute(expected, &c->graph, c->words, c->count, inputs, 0), UR_OK);
-    for (uint32_t i = 0; i < c->count; i++) {
-      const ur_node *node = ur_node_of(&c->graph, c->results[i]);
-      if (got[i][lane] != expected[i])
-        fail_msg("%s: term %u, %s to %d bits, on %d bits of kind %d: %llx and %llx give %llx",
-                 ur_kernel_describe(kernel), i, ur_op_symbol(node->op), node->type.bits,
-                 ur_node_of(&c->graph, c->inputs[0])->type.bits,
-                 ur_node_of(&c->graph, c->inputs[0])->type.kind, (unsigned long long)inputs[0],
-                 (unsigned long long)inputs[1], (unsigned long long)got[i][lane]);
-    }
-  }
+  for (size_t lane = 0; lane < lanes; lane++)
+    catalogue_check(c, values[lane], values[lanes + lane], &got[0][lane], MOST_LANES,
+                    ur_kernel_describe(kernel));
 }
 
 static void check_operations(ur_scalar type, size_t range_kind, unsigned width,
                              test_random *random) {
-  catalogue c = {0};
-  assert_int_equal(ur_graph_init(&c.graph, NULL), UR_OK);
-  for (int i = 0; i < 2; i++)
-    c.inputs[i] = ur_term_input(&c.graph, type, some_range(type, range_kind));
-  ur_term which = ur_term_input(&c.graph, u32, ur_full_range(u32));
-  list_operations(&c, type, random);
+  catalogue c;
+  catalogue_init(&c, type, range_kind, true, random);
   ur_kernel_input inputs[] = {
-      {c.inputs[0], c.inputs[0], 0}, {c.inputs[1], c.inputs[1], 0}, {which, 0, 0}};
-  ur_kernel_spec spec = {&c.graph, inputs, 3,
-                         .value = ur_term_lookup(&c.graph, c.words, c.count, which)};
+      {c.inputs[0], c.inputs[0], 0}, {c.inputs[1], c.inputs[1], 0}, {c.which, 0, 0}};
+  ur_kernel_spec spec = {&c.graph, inputs, 3, .value = c.chosen};
   ur_kernel *kernel = build(&spec, width);
   for (int trial = 0; trial < 20; trial++)
     compare_catalogue(&c, kernel, random);
@@ -171,9 +66,10 @@ TEST(every_operation_on_every_type) {
   size_t seed = chosen ? strtoul(chosen, NULL, 10) : 0;
   test_random random = {seed};
   size_t width_count = chosen ? UR_COUNT_OF(widths) : ur_cpu_vector_bits() / 256 + 1;
-  for (size_t t = 0; t < UR_COUNT_OF(types); t++)
-    for (size_t kind = 0; kind < (types[t].bits == 32 || types[t].bits == 64 ? 3 : 1); kind++)
-      check_operations(types[t], kind, widths[(t + kind + seed) % width_count], &random);
+  for (size_t t = 0; t < CATALOGUE_TYPES; t++)
+    for (size_t kind = 0;
+         kind < (catalogue_types[t].bits == 32 || catalogue_types[t].bits == 64 ? 3 : 1); kind++)
+      check_operations(catalogue_types[t], kind, widths[(t + kind + seed) % width_count], &random);
 }
 
 TEST(a_product_of_which_48_bits_are_read) {
