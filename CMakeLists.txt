@@ -39,7 +39,8 @@ add_custom_command(OUTPUT library_models.c
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 file(GLOB serve_sources CONFIGURE_DEPENDS src/serve/*.c)
-list(REMOVE_ITEM engine_sources ${cli_sources} ${serve_sources})
+file(GLOB mpi_sources CONFIGURE_DEPENDS src/mpi/*.c)
+list(REMOVE_ITEM engine_sources ${cli_sources} ${serve_sources} ${mpi_sources})
 
 add_library(libunroll STATIC ${engine_sources} library_models.c)
 set_target_properties(libunroll PROPERTIES OUTPUT_NAME unroll)
@@ -86,6 +87,7 @@ set_source_files_properties(src/chart/font.c PROPERTIES
                             COMPILE_DEFINITIONS UR_FONT_FOLDER="${UNROLL_FONT_FOLDER}")
 
 include(cmake/workbench.cmake)
+include(cmake/mpi.cmake)
 
 if(UNROLL_TESTS)
   enable_testing()

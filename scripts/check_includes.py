@@ -12,10 +12,15 @@ from typing import Optional
 
 # A folder may include itself, those before it, and include/unroll/.
 ENGINE = (
-    "base lang eval term stream observe solve sweep search chart odds check map patch cards api"
+    "base cluster lang eval term stream observe solve sweep search chart odds check map patch "
+    "cards api"
 ).split()
 # These see only themselves, include/unroll/ and the headers given here.
-FRONT_ENDS: dict[str, list[Path]] = {"serve": [], "cli": [Path("src/serve/serve.h")]}
+FRONT_ENDS: dict[str, list[Path]] = {
+    "serve": [],
+    "cli": [Path("src/serve/serve.h")],
+    "mpi": [Path("src/cli/cli.h"), Path("src/cli/front.h")],
+}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 

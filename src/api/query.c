@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "api/cluster.h"
 #include "api/options.h"
 #include "base/text.h"
 
@@ -22,6 +23,7 @@ static ur_diagnostic publish(const ur_diag *diag) {
 
 static void pass_warning(void *context, const ur_diag *warning) {
   ur_query *query = context;
+  ur_question_note_warning(query, warning);
   ur_diagnostic published = publish(warning);
   if (query->on_warning)
     query->on_warning(query->warning_context, &published);
@@ -40,8 +42,7 @@ const ur_added_file *ur_query_file(const ur_query *query, const char *path) {
   return NULL;
 }
 
-static ur_status read_file(void *context, const char *path, ur_buf *out, ur_diag *diag) {
-  ur_query *query = context;
+static ur_status fetch_file(ur_query *query, const char *path, ur_buf *out, ur_diag *diag) {
   if (!ur_query_file(query, path) && query->on_file && !query->on_file(query->file_context, path))
     return UR_FAIL(diag, UR_ERR_INPUT, UR_NOWHERE, "reading '%s' is not allowed here", path);
   if (query->lost_input)
@@ -51,6 +52,13 @@ static ur_status read_file(void *context, const char *path, ur_buf *out, ur_diag
     return ur_file_read(out, path, diag);
   ur_buf_add(out, file->bytes, file->length);
   return out->failed ? ur_fail_memory(diag) : UR_OK;
+}
+
+static ur_status read_file(void *context, const char *path, ur_buf *out, ur_diag *diag) {
+  size_t before = out->length;
+  UR_TRY(fetch_file(context, path, out, diag));
+  ur_question_add_file(context, path, out->text ? out->text + before : "", out->length - before);
+  return UR_OK;
 }
 
 ur_query *ur_query_new(void) {
@@ -181,6 +189,7 @@ static ur_status run_command(ur_query *query, const char *name) {
   const ur_command *command = NULL;
   UR_TRY(ur_command_find(&command, name, &query->diag));
   UR_TRY(ur_options_bind(query, command));
+  ur_question_start(query, name);
   return command->answer(query);
 }
 

@@ -6,6 +6,7 @@
 #include "api/node.h"
 #include "base/host.h"
 #include "base/list.h"
+#include "unroll/cluster.h"
 
 typedef struct {
   const char *name, *value; // As they were given.
@@ -29,7 +30,9 @@ struct ur_query {
   ur_file_fn *on_file;
   ur_line_fn *on_line;
   void *warning_context, *progress_context, *result_context, *file_context, *line_context;
-  ur_host host; // The callbacks, as the engine takes them.
+  ur_host host;             // The callbacks, as the engine takes them.
+  ur_cluster *cluster;      // Set on rank 0 of a cluster,
+  struct ur_member *member; // and this for a query that works for it.
 
   // The rest belongs to the latest ur_query_ask.
   ur_arena work; // Released when the command returns.

@@ -25,6 +25,8 @@ ur_status ur_search_options(ur_search *out, ur_session *session, uint64_t least_
                      .force = ur_has(query, "force"),
                      .explain = ur_has(query, "explain"),
                      .host = &query->host,
+                     .cluster = ur_has(query, "live") ? NULL : query->cluster,
+                     .member = query->member,
                      .journal = ur_text_of(query, "journal")};
   return UR_OK;
 }

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "front.h"
 #include "live.h"
 
 enum { EXIT_ANSWERED, EXIT_NO, EXIT_BAD_INPUT, EXIT_GAVE_UP };
@@ -125,7 +126,7 @@ static int run(ur_query *query, ur_query *help, const char *command, char **word
   return ask(query, command, request.json, request.live);
 }
 
-static int dispatch(char **words) {
+static int dispatch(char **words, ur_cluster *cluster) {
   const char *command = *words ? *words++ : "help";
   int code = 0;
   if (cli_serve_job(&code, command))
@@ -138,14 +139,16 @@ static int dispatch(char **words) {
     command = "help";
   ur_query *query = ur_query_new();
   ur_query *help = ur_query_new();
+  if (query)
+    ur_query_set_cluster(query, cluster);
   code = query && help ? run(query, help, command, words) : fail(false, "cannot start", ENOMEM);
   ur_query_free(query);
   ur_query_free(help);
   return code;
 }
 
-int main(int argc, char **argv) {
-  int code = dispatch(argv + (argc > 0));
+int cli_main(char **words, ur_cluster *cluster) {
+  int code = dispatch(words, cluster);
   if (fflush(stdout) != 0 || ferror(stdout))
     return fail(false, "cannot write to standard output", errno);
   return code;

@@ -19,6 +19,8 @@ typedef struct {
   double most_seconds;
   const ur_host *host;
   // The rest is only for ur_odds_real, and as in ur_search.
+  struct ur_cluster *cluster;
+  struct ur_member *member;
   const char *journal, *fingerprint;
   ur_shard shard;        // The odds are over its candidates alone.
   ur_shard_place *place; // Is told where the shard lies; may be NULL without one.
@@ -33,6 +35,9 @@ ur_status ur_odds_ideal(ur_distribution *out, const ur_odds_question *question, 
 
 // Exact, with each candidate of the space equally likely.
 ur_status ur_odds_real(ur_distribution *out, const ur_odds_question *question, ur_diag *diag);
+
+// For a question with a member: counts what rank 0 hands out. UR_OK if that is for another one.
+ur_status ur_odds_serve(const ur_odds_question *question, ur_diag *diag);
 
 // An estimate of either, from `count` runs. The same seed gives the same one.
 ur_status ur_odds_sample(ur_distribution *out, const ur_odds_question *question, uint64_t count,

@@ -3,6 +3,7 @@
 
 #include "odds/from_counts.h"
 #include "odds/ledger.h"
+#include "odds/spread.h"
 #include "odds/whole_space.h"
 #include "search/refusal.h"
 
@@ -19,6 +20,7 @@ typedef struct {
   ur_space space; // Without what nothing reads.
   ur_exact *exact;
   ur_ledger ledger;
+  double overrun; // How long a cluster would take, at a pace that was too slow.
 } reckoning;
 
 static ur_status narrow_space(reckoning *r, ur_diag *diag) {
@@ -38,13 +40,19 @@ static ur_status narrow_space(reckoning *r, ur_diag *diag) {
   return status == UR_ERR_LIMIT ? UR_OK : status;
 }
 
+// From the seconds that one machine would take.
+static double on_cluster(const reckoning *r, double seconds) {
+  return fmax(r->overrun, r->question->cluster ? seconds / r->question->cluster->power : seconds);
+}
+
 static bool is_too_long(const reckoning *r) {
   double patience = ur_odds_patience(r->question);
-  return !ur_exact_total(r->exact) || (patience > 0 && ur_exact_seconds(r->exact) > patience);
+  return !ur_exact_total(r->exact) ||
+         (patience > 0 && on_cluster(r, ur_exact_seconds(r->exact)) > patience);
 }
 
 static ur_status refuse(const reckoning *r, ur_diag *diag) {
-  double seconds = ur_exact_seconds(r->exact);
+  double seconds = on_cluster(r, ur_exact_seconds(r->exact));
   ur_diag_set(diag, r->question->expr->span, "counting this over 2^%.3g %ss would take %s%s",
               ur_space_bits(&r->space), ur_space_noun(&r->space), isfinite(seconds) ? "about " : "",
               isfinite(seconds) ? ur_duration_of(seconds).text : "longer than can be reckoned");
@@ -58,7 +66,7 @@ static ur_status sweep(ur_distribution *out, reckoning *r, ur_diag *diag) {
     UR_TRY(ur_exact_load(r->exact, diag));
   if (is_too_long(r))
     return refuse(r, diag);
-  ur_status status = ur_ledger_fill(&r->ledger, diag);
+  ur_status status = ur_ledger_lead(&r->overrun, &r->ledger, r->question, &r->space, diag);
   if (status != UR_OK)
     return status == UR_ERR_LIMIT && is_too_long(r) ? refuse(r, diag) : status;
   if (r->ledger.counts.stopped)
@@ -91,6 +99,19 @@ ur_status ur_odds_real(ur_distribution *out, const ur_odds_question *question, u
   ur_status status = reckon(out, &r, diag);
   ur_ledger_release(&r.ledger);
   ur_exact_free(r.exact);
+  ur_space_release(&r.space);
+  ur_whole_space_release(&r.whole);
+  ur_survey_release(&r.survey);
+  return status;
+}
+
+// Rank 0 may count the whole space, or only what is read of it.
+ur_status ur_odds_serve(const ur_odds_question *question, ur_diag *diag) {
+  UR_TRY(ur_odds_serve_space(question, question->space, diag));
+  reckoning r = {.question = question};
+  ur_status status = narrow_space(&r, diag);
+  if (status == UR_OK)
+    status = ur_odds_serve_space(question, &r.space, diag);
   ur_space_release(&r.space);
   ur_whole_space_release(&r.whole);
   ur_survey_release(&r.survey);

@@ -5,7 +5,7 @@
 
 #include "search/identity.h"
 #include "search/refusal.h"
-#include "search/scan.h"
+#include "search/spread/spread.h"
 
 typedef struct {
   const ur_search *search;
@@ -49,11 +49,18 @@ static double allowance(const execution *e) {
   return INFINITY;
 }
 
+static ur_status scan_on(execution *e, const ur_option *option, ur_diag *diag) {
+  if (!e->search->cluster || option->plan.in_sequence)
+    return ur_scan_run(&e->scan, option->method, &option->plan, allowance(e), diag);
+  return ur_scan_lead(&e->outcome->all_replayed, &e->scan, e->search->cluster, option, allowance(e),
+                      diag);
+}
+
 static ur_status scan_with(execution *e, ur_option *option, ur_diag *diag) {
   ur_u128 hole_last;
   do {
     hole_last = ur_scan_hole_last(&e->scan);
-    UR_TRY(ur_scan_run(&e->scan, option->method, &option->plan, allowance(e), diag));
+    UR_TRY(scan_on(e, option, diag));
   } while (!e->scan.ended && e->scan.next > hole_last);
   e->outcome->unfinished = e->scan.unfinished;
   option->share = 1;
@@ -140,6 +147,7 @@ ur_status ur_execute(ur_outcome *out, ur_plans *plans, ur_tally *tally, ur_diag 
                      .context = tally,
                      .force = search->force};
   UR_TRY(ur_confirmer_init(&e.confirmer, e.problem, ur_confirmer_room(e.problem->space), diag));
+  ur_plans_spread(plans, search->cluster);
   ur_status status = UR_OK;
   while (status == UR_OK && !e.scan.ended)
     status = try_cheapest(&e, diag);

@@ -1,5 +1,7 @@
 #include "search/identity.h"
 
+#include "base/sha256.h"
+
 static void add_number(ur_buf *out, ur_u128 number) {
   ur_buf_printf(out, " %llx:%llx", (unsigned long long)(number >> 64), (unsigned long long)number);
 }
@@ -45,4 +47,11 @@ void ur_identity_write(ur_buf *out, const ur_problem *problem, const char *finge
               program->param_end - program->state_end);
   for (size_t i = 0; i < problem->entry_count; i++)
     add_entry(out, &problem->entries[i]);
+}
+
+void ur_identity_across_hosts(ur_buf *out, const ur_problem *problem) {
+  const ur_source *source = NULL;
+  for (uint32_t i = 0; (source = ur_program_source(problem->start->program, i)); i++)
+    ur_buf_printf(out, "model %s\n", ur_sha256(source->text, source->length).text);
+  ur_identity_write(out, problem, NULL);
 }

@@ -8,4 +8,7 @@
 // NULL.
 void ur_identity_write(ur_buf *out, const ur_problem *problem, const char *fingerprint);
 
+// The same for a cluster's members, who are sent every option and file but have their own library.
+void ur_identity_across_hosts(ur_buf *out, const ur_problem *problem);
+
 #endif

@@ -23,6 +23,7 @@ typedef struct {
   ur_scanner scanner;
   ur_scan *scan;
   const ur_plan *plan;
+  const ur_relay *relay; // May be NULL.
   ur_diag *diag;
   unsigned threads;
   uint64_t unit; // Stretches are multiples of this.
@@ -100,13 +101,21 @@ static ur_status poll_host(const crew *c) {
   return ur_host_poll(problem->host, work, c->diag);
 }
 
+static ur_status pass_on(crew *c, const ur_stretch *stretch, ur_notes notes) {
+  ur_status status = c->relay->pass(c->relay->context, stretch, notes);
+  c->scan->next = stretch->last + 1;
+  c->scan->ended = status == UR_NO;
+  return status == UR_ERR_MEMORY ? ur_fail_memory(c->diag) : UR_OK;
+}
+
 static ur_status accept_whole(crew *c, const ur_findings *f) {
   ur_stretch stretch = {f->first, f->first + (f->count - 1), f->matches.items, f->matches.count,
                         .unfinished = f->unfinished};
   ur_notes notes = {f->notes.items, f->notes.count / ur_note_width(c->scan)};
   if (c->scan->best && notes.count != f->matches.count) // It failed on some match.
     notes.count = 0;
-  UR_TRY(ur_scan_accept(c->scan, &stretch, notes, c->diag));
+  UR_TRY(c->relay ? pass_on(c, &stretch, notes)
+                  : ur_scan_accept(c->scan, &stretch, notes, c->diag));
   return c->scan->ended ? UR_OK : poll_host(c);
 }
 
@@ -172,6 +181,14 @@ static void work_on(void *context, unsigned worker) {
   pthread_mutex_unlock(&c->lock);
 }
 
+ur_status ur_scan_give_up(const ur_scan *scan, ur_diag *diag) {
+  if (diag)
+    *diag = scan->confirmer->first_unfinished;
+  ur_diag_hint(diag, "too many candidates use up the step budget; --budget changes it, and "
+                     "--force goes on regardless");
+  return UR_ERR_BUDGET;
+}
+
 static ur_status explain_failure(const crew *c) {
   const ur_confirmer *confirmer = c->scan->confirmer;
   if (c->status == UR_OK || c->explained || !c->diag)
@@ -179,9 +196,7 @@ static ur_status explain_failure(const crew *c) {
   if (c->status == confirmer->failure) {
     *c->diag = confirmer->failure_diag;
   } else if (c->status == UR_ERR_BUDGET) {
-    *c->diag = confirmer->first_unfinished;
-    ur_diag_hint(c->diag, "too many candidates use up the step budget; --budget changes it, and "
-                          "--force goes on regardless");
+    ur_scan_give_up(c->scan, c->diag);
   } else if (c->status == UR_ERR_MEMORY) {
     ur_fail_memory(c->diag);
   } else if (c->status == UR_ERR_CANCELLED) {
@@ -207,29 +222,45 @@ static ur_status run_crew(crew *c) {
   return explain_failure(c);
 }
 
-ur_status ur_scan_run(ur_scan *scan, const ur_method *method, const ur_plan *plan, double most,
-                      ur_diag *diag) {
+// From `scan->next` to `last`.
+static ur_status scan_to(ur_u128 last, ur_scan *scan, const ur_method *method, const ur_plan *plan,
+                         const ur_relay *relay, ur_diag *diag) {
   const ur_problem *problem = scan->confirmer->problem;
   bool is_brief = plan->seconds - plan->setup_seconds < WORTH_THREADS_SECONDS;
   crew c = {.scanner = {scan, method, plan->work, false},
             .scan = scan,
             .plan = plan,
+            .relay = relay,
             .diag = diag,
             .threads = plan->in_sequence || is_brief ? 1 : problem->threads,
             .unit = plan->stretch ? plan->stretch : FIRST_COUNT,
+            .last = last,
             .lock = PTHREAD_MUTEX_INITIALIZER,
             .changed = PTHREAD_COND_INITIALIZER,
             .next = scan->next};
-  if (!ur_space_last(&c.last, problem->space))
-    return UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE,
-                   "over 2^128 candidates cannot be tried one by one");
-  if (scan->ended)
-    return UR_OK;
-  c.last = ur_scan_hole_last(scan);
-  if (most < (double)(c.last - c.next) / 2)
-    c.last = c.next + (ur_u128)most;
   if (plan->in_sequence && c.unit > UR_MOST_MATCHES)
     c.unit = UR_MOST_MATCHES;
   snprintf(c.task, sizeof c.task, "trying every %s", ur_space_noun(problem->space));
   return run_crew(&c);
+}
+
+ur_status ur_scan_run(ur_scan *scan, const ur_method *method, const ur_plan *plan, double most,
+                      ur_diag *diag) {
+  ur_u128 last;
+  if (!ur_space_last(&last, scan->confirmer->problem->space))
+    return UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE,
+                   "over 2^128 candidates cannot be tried one by one");
+  if (scan->ended)
+    return UR_OK;
+  last = ur_scan_hole_last(scan);
+  if (most < (double)(last - scan->next) / 2)
+    last = scan->next + (ur_u128)most;
+  return scan_to(last, scan, method, plan, NULL, diag);
+}
+
+ur_status ur_scan_relay(ur_scan *scan, const ur_method *method, const ur_plan *plan,
+                        const ur_relay *relay, ur_diag *diag) {
+  scan->next = relay->range.low;
+  scan->ended = false;
+  return scan_to(relay->range.high, scan, method, plan, relay, diag);
 }

@@ -68,4 +68,22 @@ ur_status ur_scan_run(ur_scan *scan, const ur_method *method, const ur_plan *pla
 // hole, takes those of the recorded stretches after it too.
 ur_status ur_scan_accept(ur_scan *scan, const ur_stretch *stretch, ur_notes notes, ur_diag *diag);
 
+// The same for one that any journal holds already.
+ur_status ur_scan_take(ur_scan *scan, const ur_stretch *stretch, ur_notes notes, ur_diag *diag);
+
+// Passes finished stretches on, in order, in place of taking their matches.
+typedef struct {
+  ur_range range;
+  // UR_NO ends the run after this stretch. Its one failure is UR_ERR_MEMORY.
+  ur_status (*pass)(void *context, const ur_stretch *stretch, ur_notes notes);
+  void *context;
+} ur_relay;
+
+// Scans the relay's range, wherever the scan stood. Leaves `scan->next` after what it passed on.
+ur_status ur_scan_relay(ur_scan *scan, const ur_method *method, const ur_plan *plan,
+                        const ur_relay *relay, ur_diag *diag);
+
+// Gives UR_ERR_BUDGET, for a scan in which too many candidates use up the step budget.
+ur_status ur_scan_give_up(const ur_scan *scan, ur_diag *diag);
+
 #endif

@@ -65,6 +65,10 @@ static ur_status take_recorded(ur_scan *scan, ur_diag *diag) {
 ur_status ur_scan_accept(ur_scan *scan, const ur_stretch *stretch, ur_notes notes, ur_diag *diag) {
   if (scan->journal)
     UR_TRY(ur_journal_add(scan->journal, stretch, diag));
+  return ur_scan_take(scan, stretch, notes, diag);
+}
+
+ur_status ur_scan_take(ur_scan *scan, const ur_stretch *stretch, ur_notes notes, ur_diag *diag) {
   UR_TRY(take_matches(scan, stretch, notes, diag));
   return take_recorded(scan, diag);
 }

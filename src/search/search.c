@@ -10,6 +10,7 @@
 #include "search/landings.h"
 #include "search/live_bits.h"
 #include "search/refusal.h"
+#include "search/spread/spread.h"
 
 // `crack` is refused when it expects more solutions than this.
 enum { MOST_EXPECTED = 1000000 };
@@ -285,6 +286,8 @@ static ur_status plan(job *j, ur_diag *diag) {
 
 static ur_status carry_out(job *j, ur_diag *diag) {
   UR_TRY(pose_problem(j, diag));
+  if (j->search->member)
+    return ur_scan_serve(j->search, &j->problem, diag);
   UR_TRY(plan(j, diag));
   ur_tally tally = {.search = j->search, .problem = &j->problem, .result = j->result};
   const ur_observations *seen = j->search->seen;

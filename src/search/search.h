@@ -50,8 +50,10 @@ typedef struct {
   // the result then lists none. Any status but UR_OK ends the search.
   ur_status (*report)(void *context, const ur_solution *solution);
   void *report_context;
-  const ur_known *known; // If not NULL, only these candidates are tried.
-  double patience;       // If not 0, a search of more seconds than this is put off.
+  struct ur_cluster *cluster; // May be NULL. A long scan is spread over it.
+  struct ur_member *member; // If not NULL, it only scans what rank 0 hands out, and has no result.
+  const ur_known *known;    // If not NULL, only these candidates are tried.
+  double patience;          // If not 0, a search of more seconds than this is put off.
 } ur_search;
 
 // A gap, and the length found for it.

@@ -15,15 +15,15 @@ typedef struct {
   bool defers;
 } visit;
 
-static bool is_hopeless(const visit *v, ur_u128 number) {
-  ur_confirmer *confirmer = v->scanner->scan->confirmer;
+bool ur_scan_is_hopeless(const ur_scan *scan, ur_u128 number) {
+  ur_confirmer *confirmer = scan->confirmer;
   pthread_mutex_lock(&confirmer->lock);
   uint64_t unfinished = confirmer->unfinished;
   pthread_mutex_unlock(&confirmer->lock);
-  ur_range range = ur_scan_range(v->scanner->scan);
+  ur_range range = ur_scan_range(scan);
   double expected = (double)unfinished / ((double)(number - range.low) + 1) *
                     ((double)(range.high - range.low) + 1);
-  return !v->scanner->scan->force && unfinished >= UR_MOST_UNFINISHED &&
+  return !scan->force && unfinished >= UR_MOST_UNFINISHED &&
          expected * (double)confirmer->problem->start->budget > MOST_WASTED_STEPS;
 }
 
@@ -49,7 +49,7 @@ static ur_status confirm(const visit *v, unsigned worker, const ur_value *candid
   ur_status status = ur_confirmer_try(scan->confirmer, worker, candidate);
   if (status == UR_ERR_BUDGET) {
     v->findings->unfinished++;
-    return is_hopeless(v, ur_space_number(v->space, candidate)) ? status : UR_NO;
+    return ur_scan_is_hopeless(scan, ur_space_number(v->space, candidate)) ? status : UR_NO;
   }
   if (status == UR_OK && scan->notes_cells)
     return note_cells(v, &scan->confirmer->workers[worker]);

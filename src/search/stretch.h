@@ -25,7 +25,11 @@ typedef struct {
   bool overflowed; // It has too many matches, and must be scanned again in parts.
 } ur_findings;
 
-// UR_ERR_BUDGET if so many candidates use up the step budget that it is no use going on.
+// Whether so many candidates up to this one have used up the step budget that it is no use going
+// on.
+bool ur_scan_is_hopeless(const ur_scan *scan, ur_u128 number);
+
+// UR_ERR_BUDGET once it is hopeless.
 ur_status ur_stretch_scan(ur_findings *findings, const ur_scanner *scanner, unsigned worker);
 void ur_findings_release(ur_findings *findings);
 

@@ -119,6 +119,8 @@ static ur_status work_out(ur_distribution *out, const ur_odds_report *report,
 // The report gains a case only on success.
 static ur_status add_case(ur_odds_report *report, const ur_odds_question *question,
                           const char *title, ur_diag *diag) {
+  if (question->member)
+    return question->space ? ur_odds_serve(question, diag) : UR_OK;
   ur_odds_case *added = &report->cases[report->count];
   *added = (ur_odds_case){.is_real = question->space != NULL};
   added->title = title ? title : added->is_real ? "real" : "ideal";
@@ -218,6 +220,7 @@ static ur_status add_other_basis(ur_odds_report *report, ur_odds_question questi
   question.host = &quiet;
   question.most_seconds = is_asked ? 0 : SPARE_SECONDS;
   question.force &= is_asked;
+  question.cluster = is_asked ? question.cluster : NULL;
   ur_diag why = {0};
   ur_space states = {0};
   ur_status status = UR_OK;
@@ -230,7 +233,8 @@ static ur_status add_other_basis(ur_odds_report *report, ur_odds_question questi
     status = add_case(report, &question, NULL, &why);
   ur_space_release(&states);
   report->has_other = status == UR_OK;
-  if ((status == UR_ERR_CANCELLED && !watch.is_late) || status == UR_ERR_MEMORY) {
+  if ((status == UR_ERR_CANCELLED && !watch.is_late) || status == UR_ERR_MEMORY ||
+      question.member) {
     *session->diag = why;
     return status;
   }
@@ -259,6 +263,8 @@ static ur_status add_cases(ur_odds_report *report, const ur_space *space) {
                                .space = space,
                                .step = session->step,
                                .force = ur_has(query, "force"),
+                               .cluster = query->cluster,
+                               .member = query->member,
                                .host = &query->host};
   UR_TRY(ur_start_threads(&question.threads, session));
   UR_TRY(add_variants(report, &question, true));
@@ -270,6 +276,8 @@ static ur_status add_cases(ur_odds_report *report, const ur_space *space) {
 static ur_status answer(ur_odds_report *report, const ur_space *space) {
   ur_query *query = report->session->query;
   ur_status status = add_cases(report, space);
+  if (query->member) // It has no answer of its own.
+    return status;
   if (status == UR_ERR_LIMIT && !report->samples)
     offer_samples(&query->diag);
   UR_TRY(status);

@@ -51,6 +51,8 @@ static uint64_t unit_of_work(const ur_coder *coder) {
                            ur_kernel_seconds_each(coder->kernel));
 }
 
+uint64_t ur_exact_grain(const ur_exact *exact) { return unit_of_work(&exact->coder); }
+
 static ur_status count_shares(counting *c, size_t most_values, ur_diag *diag) {
   ur_exact *exact = c->exact;
   for (unsigned i = 0; i < exact->crew_size; i++) {

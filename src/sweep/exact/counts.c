@@ -22,6 +22,12 @@ static ur_status grow(ur_counts *counts) {
   return UR_OK;
 }
 
+ur_status ur_counts_reserve(ur_counts *counts, size_t value_count) {
+  while (counts->slot_count < 2 * value_count)
+    UR_TRY(grow(counts));
+  return UR_OK;
+}
+
 ur_status ur_counts_add(ur_counts *counts, ur_value value, uint64_t count) {
   if (count == 0)
     return UR_OK;

@@ -22,6 +22,8 @@ void ur_counts_release(ur_counts *counts);
 
 // These set no diagnostic. They give UR_ERR_MEMORY, or UR_ERR_LIMIT past `most_values`.
 ur_status ur_counts_add(ur_counts *counts, ur_value value, uint64_t count);
+// Values that come in the order of another table's slots would clump in one that has yet to grow.
+ur_status ur_counts_reserve(ur_counts *counts, size_t value_count);
 // For `count` runs, of which the first has this number.
 ur_status ur_counts_add_ending(ur_counts *counts, ur_ending ending, uint64_t first, uint64_t count);
 ur_status ur_counts_merge(ur_counts *into, const ur_counts *from);

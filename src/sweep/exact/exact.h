@@ -41,6 +41,9 @@ ur_status ur_exact_count(ur_counts *out, ur_exact *exact, double most_seconds, u
 ur_status ur_exact_count_range(ur_counts *out, ur_exact *exact, uint64_t first, uint64_t count,
                                double most_seconds, const ur_host *host, ur_diag *diag);
 
+// Ranges are best a multiple of this.
+uint64_t ur_exact_grain(const ur_exact *exact);
+
 // Sets values[i], and fates[i] to a ur_fate, for candidate first + i. Callable from any thread,
 // with `worker` below the question's threads; calls with one number must not overlap, and 0 is for
 // the thread that the host is polled on. UR_ERR_SYSTEM if the interpreter disagrees with the
