@@ -33,7 +33,7 @@ static ur_status no_miss(void *context, unsigned lane, uint32_t round) {
 static void compare_catalogue(const catalogue *c, const ur_kernel *kernel, test_random *random) {
   static uint64_t got[CATALOGUE_TERMS][MOST_LANES];
   size_t lanes = ur_kernel_lanes(kernel);
-  ur_value values[3 * MOST_LANES];
+  ur_value values[3 * MOST_LANES] = {0};
   for (size_t i = 0; i < 2 * lanes; i++)
     values[i] = catalogue_operand(c, random);
   for (uint32_t which = 0; which < c->count; which++) {
