@@ -29,11 +29,13 @@ struct ur_launcher {
   cl_program program;
   cl_mem tables;
 
+  pthread_mutex_t idle_lock; // Its own, so that a call can begin or end during another's launch.
+  station *idle;
+
   pthread_mutex_t lock; // Guards the rest.
   cl_command_queue queue;
   cl_kernel kernel;
   uint32_t rounds; // That take about LAUNCH_SECONDS.
-  station *idle;
   bool has_failed;
   ur_diag failure;
 };
@@ -130,6 +132,7 @@ ur_status ur_launcher_new(ur_launcher **out, const ur_device *device,
                      source,
                      lanes,
                      .most_rounds = (uint32_t)fmax(most, 1),
+                     .idle_lock = PTHREAD_MUTEX_INITIALIZER,
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .rounds = 1};
   if (prepare(l))
@@ -171,6 +174,7 @@ void ur_launcher_free(ur_launcher *l) {
     (void)cl->clReleaseKernel(l->kernel);
   if (l->program)
     (void)cl->clReleaseProgram(l->program);
+  pthread_mutex_destroy(&l->idle_lock);
   pthread_mutex_destroy(&l->lock);
   free(l);
 }
@@ -203,21 +207,25 @@ static ur_status new_station(station **out, ur_launcher *l) {
 }
 
 static ur_status take_station(station **out, ur_launcher *l) {
-  pthread_mutex_lock(&l->lock);
+  pthread_mutex_lock(&l->idle_lock);
   *out = l->idle;
   if (l->idle)
     l->idle = l->idle->next;
-  ur_status status = *out ? UR_OK : new_station(out, l);
+  pthread_mutex_unlock(&l->idle_lock);
+  if (*out)
+    return UR_OK;
+  pthread_mutex_lock(&l->lock);
+  ur_status status = new_station(out, l);
   pthread_mutex_unlock(&l->lock);
   return status;
 }
 
 static void leave_station(ur_launcher *l, station *s) {
-  pthread_mutex_lock(&l->lock);
   s->finds.count = 0;
+  pthread_mutex_lock(&l->idle_lock);
   s->next = l->idle;
   l->idle = s;
-  pthread_mutex_unlock(&l->lock);
+  pthread_mutex_unlock(&l->idle_lock);
 }
 
 static void put_inputs(uint32_t *words, const ur_launcher *l, const ur_value *values) {
