@@ -4,6 +4,14 @@
 
 ur_device test_device;
 
+// PoCL never frees its compiler. LeakSanitizer looks this name up.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
+  return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\n";
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
 int opencl_set_up(void **fixture) {
   ur_device *devices = NULL;
   size_t count = 0, first = 0;

@@ -1,5 +1,6 @@
 // How kernels run on an OpenCL device: batches, full reports, loops, tests left out and failures.
 #include <math.h>
+#include <unistd.h>
 
 #include "base/workers.h"
 #include "support/opencl.h"
@@ -320,7 +321,7 @@ TEST(threads_share_a_kernel) {
 
 // What stands in for the driver's launch: it gives `code` in place of launch number `failing`.
 static struct {
-  unsigned count, failing;
+  unsigned count, failing, added_microseconds;
   cl_int code;
 } launches;
 
@@ -330,6 +331,7 @@ static cl_int CL_API_CALL faulty_launch(cl_command_queue queue, cl_kernel kernel
                                         const cl_event *wait_list, cl_event *event) {
   if (++launches.count == launches.failing)
     return launches.code;
+  usleep(launches.added_microseconds);
   return test_device.cl.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, size, group,
                                                waits, wait_list, event);
 }
@@ -358,6 +360,88 @@ static void expect_failure(cl_int code, const char *message) {
 TEST(a_failed_launch_ends_the_search_even_if_the_driver_is_silent) {
   expect_failure(CL_OUT_OF_RESOURCES, "failed to start a kernel (OpenCL error -5)");
   expect_failure(CL_SUCCESS, "ran only 0 of");
+}
+
+TEST(batches_grow_only_while_they_are_short) {
+  trial t;
+  begin(&t);
+  t.device.cl.clEnqueueNDRangeKernel = faulty_launch;
+  add_test(&t, multiple_term(&t), 0.125);
+  load(&t, false);
+  launches.count = launches.failing = 0;
+  expect(&t, 2000, is_multiple, NULL);
+  assert_in_range(launches.count, 7, 1000);
+  launches.added_microseconds = 200000; // Each batch is then at most a quarter of the last.
+  for (int call = 0; call < 2; call++) {
+    launches.count = 0;
+    expect(&t, 4, is_multiple, NULL);
+  }
+  assert_int_equal(launches.count, 4);
+  launches.added_microseconds = 0;
+  end(&t);
+}
+
+// The driver's leaks are overlooked, so what is taken from it is counted here.
+static struct { int asked, failing, held; } buffers;
+
+static cl_mem CL_API_CALL counted_create(cl_context context, cl_mem_flags flags, size_t size,
+                                         void *host, cl_int *code) {
+  *code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  if (++buffers.asked == buffers.failing)
+    return NULL;
+  buffers.held++;
+  return test_device.cl.clCreateBuffer(context, flags, size, host, code);
+}
+
+static cl_int CL_API_CALL counted_release(cl_mem buffer) {
+  buffers.held--;
+  return test_device.cl.clReleaseMemObject(buffer);
+}
+
+static ur_status load_and_run(trial *t, ur_diag *diag) {
+  uint64_t sum = 0;
+  assert_ok(ur_kernel_new_on_device(&t->kernel, &t->spec, &t->device, false, diag), diag);
+  t->starts = test_calloc(ur_kernel_lanes(t->kernel), sizeof *t->starts);
+  UR_TRY(ur_kernel_load(t->kernel, NULL, diag));
+  ur_status status = ur_kernel_filter(t->kernel, (ur_kernel_call){t->starts, 9}, count_find, &sum);
+  return ur_kernel_explain_failure(t->kernel, status, diag);
+}
+
+TEST(each_buffer_may_be_refused_and_none_is_kept) {
+  ur_status status = UR_NO;
+  for (buffers.failing = 1; status != UR_OK; buffers.failing++) {
+    trial t;
+    ur_diag diag = {0};
+    begin(&t);
+    t.device.cl.clCreateBuffer = counted_create;
+    t.device.cl.clReleaseMemObject = counted_release;
+    buffers.asked = 0;
+    add_test(&t, multiple_term(&t), 0.125);
+    status = load_and_run(&t, &diag);
+    assert_int_equal(status, buffers.asked < buffers.failing ? UR_OK : UR_ERR_SYSTEM);
+    assert_true(status == UR_OK || strstr(diag.message, "failed to allocate memory"));
+    end(&t);
+    assert_int_equal(buffers.held, 0);
+  }
+}
+
+static cl_program CL_API_CALL garbled_create(cl_context context, cl_uint count, const char **texts,
+                                             const size_t *lengths, cl_int *code) {
+  (void)count, (void)texts, (void)lengths;
+  return test_device.cl.clCreateProgramWithSource(context, 1, &(const char *){"#error garbled"},
+                                                  NULL, code);
+}
+
+TEST(a_driver_that_cannot_compile_is_quoted) {
+  trial t;
+  ur_diag diag = {0};
+  begin(&t);
+  t.device.cl.clCreateProgramWithSource = garbled_create;
+  add_test(&t, multiple_term(&t), 0.125);
+  assert_int_equal(load_and_run(&t, &diag), UR_ERR_SYSTEM);
+  assert_non_null(strstr(diag.message, "failed to compile a kernel"));
+  assert_non_null(strstr(diag.hint, "garbled"));
+  end(&t);
 }
 
 static ur_status stop(void *context, unsigned lane, uint32_t round) {
@@ -391,6 +475,9 @@ int main(void) {
       cmocka_unit_test(what_an_inexact_step_or_loop_feeds_is_inexact),
       cmocka_unit_test(threads_share_a_kernel),
       cmocka_unit_test(a_failed_launch_ends_the_search_even_if_the_driver_is_silent),
+      cmocka_unit_test(batches_grow_only_while_they_are_short),
+      cmocka_unit_test(each_buffer_may_be_refused_and_none_is_kept),
+      cmocka_unit_test(a_driver_that_cannot_compile_is_quoted),
       cmocka_unit_test(a_call_that_is_ended_early_leaves_nothing_for_the_next),
   };
   return cmocka_run_group_tests(tests, opencl_set_up, opencl_tear_down);
