@@ -31,11 +31,15 @@
   {"all-states", NULL, "the whole state is unknown", 0}, \
   START_OPTIONS
 
+#define DEVICE_OPTION \
+  {"device", "WHICH", "sweep on the best gpu, on OpenCL device N, or on the cpu (the default)", 0}
+
 #define SEARCH_OPTIONS \
   {"explain", NULL, "show the structure found, the bits, the method and its cost", 0}, \
   {"exhaustive", NULL, "cover the unlikely cases too", 0}, \
   {"force", NULL, "run a search that would take too long", 0}, \
   {"threads", "N", "use N threads (default: every core)", 0}, \
+  DEVICE_OPTION, \
   {"journal", "FILE", "record progress here, so that the same command can go on later", 0}
 
 // These two are for the front end, and change nothing in an answer.
@@ -126,6 +130,7 @@ static const ur_option odds_options[] = {
   START_OPTIONS,
   {"force", NULL, "run a count that would take too long", 0},
   {"threads", "N", "use N threads (default: every core)", 0},
+  DEVICE_OPTION,
   MODEL_OPTIONS,
   LAST_OPTIONS,
 };
@@ -158,6 +163,7 @@ static const ur_option map_options[] = {
   START_OPTIONS,
   {"force", NULL, "run a count that would take too long", 0},
   {"threads", "N", "use N threads (default: every core)", 0},
+  DEVICE_OPTION,
   MODEL_OPTIONS,
   LAST_OPTIONS,
 };
@@ -210,6 +216,8 @@ static const ur_option combat_options[] = {
   LAST_OPTIONS,
 };
 
+static const ur_option devices_options[] = {LAST_OPTIONS};
+
 static const ur_option list_options[] = {LAST_OPTIONS};
 
 static const ur_option show_options[] = {
@@ -245,6 +253,7 @@ static const ur_command commands[] = {
   {"cards", "Search Magic cards, in Scryfall's syntax", ur_answer_cards, cards_options},
   {"deck", "Work out a Magic deck's odds", ur_answer_deck, deck_options},
   {"combat", "Find the best attack on a Magic board, or the best blocks", ur_answer_combat, combat_options},
+  {"devices", "List the GPUs and other OpenCL devices that --device can name", ur_answer_devices, devices_options},
   {"list", "List the library's models", ur_answer_list, list_options},
   {"show", "Print a model's source", ur_answer_show, show_options},
   {"serve", "Open the workbench in a browser", ur_answer_serve, serve_options},

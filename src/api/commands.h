@@ -42,6 +42,7 @@ ur_status ur_answer_patch(ur_query *query);
 ur_status ur_answer_cards(ur_query *query);
 ur_status ur_answer_deck(ur_query *query);
 ur_status ur_answer_combat(ur_query *query);
+ur_status ur_answer_devices(ur_query *query);
 ur_status ur_answer_list(ur_query *query);
 ur_status ur_answer_show(ur_query *query);
 ur_status ur_answer_serve(ur_query *query);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "api/cluster.h"
-#include "api/options.h"
+#include "api/devices.h"
 #include "base/text.h"
 
 enum { PASSING_BYTES = 1 << 16 };
@@ -190,7 +190,7 @@ static ur_status run_command(ur_query *query, const char *name) {
   UR_TRY(ur_command_find(&command, name, &query->diag));
   UR_TRY(ur_options_bind(query, command));
   ur_question_start(query, name);
-  return command->answer(query);
+  return ur_with_device(query, command->answer);
 }
 
 ur_status ur_query_ask(ur_query *query, const char *command) {

@@ -35,7 +35,8 @@ struct ur_query {
   struct ur_member *member; // and this for a query that works for it.
 
   // The rest belongs to the latest ur_query_ask.
-  ur_arena work; // Released when the command returns.
+  ur_arena work;              // Released when the command returns.
+  struct ur_offload *offload; // What "device" names while the command runs, or NULL.
   ur_tree tree;
   ur_node *answer;
   ur_tree passing; // Holds results on their way to `on_result`.

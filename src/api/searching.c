@@ -27,6 +27,7 @@ ur_status ur_search_options(ur_search *out, ur_session *session, uint64_t least_
                      .host = &query->host,
                      .cluster = ur_has(query, "live") ? NULL : query->cluster,
                      .member = query->member,
+                     .offload = query->offload,
                      .journal = ur_text_of(query, "journal")};
   return UR_OK;
 }

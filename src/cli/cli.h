@@ -17,7 +17,8 @@ typedef struct {
 } cli_view;
 
 extern const cli_view cli_run, cli_jump, cli_crack, cli_find, cli_odds, cli_check, cli_map,
-    cli_patch, cli_cards, cli_deck, cli_combat, cli_merge, cli_list, cli_show, cli_help;
+    cli_patch, cli_cards, cli_deck, cli_combat, cli_merge, cli_devices, cli_list, cli_show,
+    cli_help;
 
 static inline const char *cli_text(const ur_node *object, const char *key) {
   return ur_node_text(ur_node_get(object, key));

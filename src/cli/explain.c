@@ -22,6 +22,10 @@ void cli_print_explanation(const ur_node *answer) {
   if (*cli_text(answer, "method"))
     printf("Method     %s%s%s\n", cli_text(answer, "method"), *cli_text(plan, "detail") ? ": " : "",
            cli_text(plan, "detail"));
+  if (ur_node_get(answer, "device"))
+    printf("Device     %s\n", ur_node_kind_of(ur_node_get(answer, "device")) == UR_NODE_STRING
+                                  ? cli_text(answer, "device")
+                                  : "none: it ran on the CPU");
   fputs("Cost       ", stdout);
   print_seconds(cli_number(plan, "seconds"));
   printf("; candidates replayed: %s\n", cli_text(plan, "candidates"));

@@ -226,7 +226,8 @@ static ur_status pick_windows(window_search *w, size_t wanted, ur_diag *diag) {
 }
 
 static ur_status search_windows(window_search *w, size_t wanted, ur_diag *diag) {
-  uint64_t batch_squares = ur_exact_is_compiled(w->squares.exact) ? BATCH_SQUARES : 1;
+  uint64_t batch_squares =
+      ur_exact_is_compiled(w->squares.exact) ? ur_squares_batch(&w->squares, BATCH_SQUARES) : 1;
   w->batch = at_most((batch_squares - 1) / w->area.width + 1, w->area.height);
   w->ring_rows = at_most(((w->height - 1) / w->batch + 2) * w->batch, w->area.height);
   double bytes = (double)(w->ring_rows + 1 + sizeof(uint32_t)) * w->area.width;

@@ -94,13 +94,14 @@ static ur_status fill(ur_grid *grid, ur_squares *squares, ur_diag *diag) {
   grid->values = malloc(squares->total * sizeof *grid->values);
   if (!grid->values)
     return ur_fail_memory(diag);
-  ur_shared_job job = {.task = "mapping",
-                       .total = squares->total,
-                       .unit = ur_exact_is_compiled(squares->exact) ? FILL_UNIT : 16,
-                       .threads = squares->threads,
-                       .work = fill_stretch,
-                       .context = &(filling){squares, grid->values},
-                       .host = squares->question->host};
+  ur_shared_job job = {
+      .task = "mapping",
+      .total = squares->total,
+      .unit = ur_exact_is_compiled(squares->exact) ? ur_squares_batch(squares, FILL_UNIT) : 16,
+      .threads = squares->threads,
+      .work = fill_stretch,
+      .context = &(filling){squares, grid->values},
+      .host = squares->question->host};
   UR_TRY(ur_share_out(&job, diag));
   UR_TRY(ur_squares_check(squares, diag));
   return count_held(grid, squares->total, diag);

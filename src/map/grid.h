@@ -29,6 +29,7 @@ typedef struct {
   unsigned threads; // 0 for every core.
   bool force;       // Run what would take over an hour.
   const ur_host *host;
+  struct ur_offload *offload; // The device for kernels; NULL for the CPU.
 } ur_map_question;
 
 typedef struct {

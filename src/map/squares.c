@@ -97,7 +97,8 @@ static ur_status start_engine(ur_squares *s, ur_diag *diag) {
                             .space = &s->space,
                             .expr = s->question->expr,
                             .threads = s->threads,
-                            .host = s->question->host};
+                            .host = s->question->host,
+                            .offload = s->question->offload};
   UR_TRY(ur_exact_new(&s->exact, &over, (ur_exact_options){.ends_at_stop = true}, diag));
   UR_TRY(check_time(s, diag));
   UR_TRY(ur_exact_load(s->exact, diag));
@@ -147,9 +148,14 @@ ur_status ur_squares_check(ur_squares *squares, ur_diag *diag) {
                  "the compiled kernel stops on a square where the interpreter does not");
 }
 
+size_t ur_squares_batch(const ur_squares *squares, size_t usual) {
+  size_t least = ur_exact_least_read(squares->exact);
+  return least > usual ? least : usual;
+}
+
 ur_status ur_squares_read(uint64_t *values, ur_squares *squares, unsigned worker, uint64_t first,
                           size_t count, ur_diag *diag) {
-  size_t room = count < PIECE ? count : PIECE;
+  size_t piece = ur_squares_batch(squares, PIECE), room = count < piece ? count : piece;
   ur_value *wide = calloc(room, sizeof *wide + 1);
   if (!wide)
     return ur_fail_memory(diag);
@@ -178,15 +184,18 @@ static uint8_t mark_of(const ur_squares *s, ur_value value) {
 
 static ur_status mark_values(uint8_t *marks, ur_squares *s, unsigned worker, uint64_t first,
                              size_t count, ur_diag *diag) {
-  uint64_t values[PIECE / 4];
-  for (size_t at = 0; at < count; at += UR_COUNT_OF(values)) {
-    size_t size = count - at < UR_COUNT_OF(values) ? count - at : UR_COUNT_OF(values);
+  size_t piece = ur_squares_batch(s, PIECE / 4), room = count < piece ? count : piece;
+  uint64_t *values = malloc(room * sizeof *values);
+  ur_status status = values ? UR_OK : ur_fail_memory(diag);
+  for (size_t at = 0; at < count && status == UR_OK; at += room) {
+    size_t size = count - at < room ? count - at : room;
     memset(values, 0, size * sizeof *values);
-    UR_TRY(ur_squares_read(values, s, worker, first + at, size, diag));
+    status = ur_squares_read(values, s, worker, first + at, size, diag);
     for (size_t i = 0; i < size; i++)
       marks[at + i] = mark_of(s, values[i]);
   }
-  return UR_OK;
+  free(values);
+  return status;
 }
 
 // The length of the run of places, from the first on, that are marks as they stand.

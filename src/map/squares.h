@@ -39,4 +39,7 @@ ur_status ur_squares_check(ur_squares *squares, ur_diag *diag);
 enum { UR_MOST_MAP_SECONDS = 3600 };
 ur_status ur_squares_refuse(const ur_squares *squares, double seconds, ur_diag *diag);
 
+// The squares to read at once: `usual`, or more from a device.
+size_t ur_squares_batch(const ur_squares *squares, size_t usual);
+
 #endif

@@ -12,9 +12,9 @@ ur_status ur_distribution_of_counts(ur_distribution *out, const ur_counts *count
 
 static inline ur_exact_question ur_odds_over(const ur_odds_question *question,
                                              const ur_space *space) {
-  return (ur_exact_question){question->start, space,          question->step,
-                             question->given, question->expr, question->threads,
-                             question->host};
+  return (ur_exact_question){
+      question->start,   space,          question->step,   question->given, question->expr,
+      question->threads, question->host, question->offload};
 }
 
 // The seconds past which a question is refused; 0 for never.

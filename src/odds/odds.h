@@ -18,6 +18,7 @@ typedef struct {
   // When not 0: give UR_ERR_LIMIT rather than take much longer than this.
   double most_seconds;
   const ur_host *host;
+  struct ur_offload *offload; // The device for kernels; NULL for the CPU.
   // The rest is only for ur_odds_real, and as in ur_search.
   struct ur_cluster *cluster;
   struct ur_member *member;

@@ -65,6 +65,7 @@ static ur_status probe(size_t *fit, const ur_problem *whole, size_t count, ur_di
   part.effort = UR_EFFORT_LIKELY;
   part.explain = false;
   part.host = &host;
+  part.offload = NULL; // A device takes too long to get ready.
   ur_status status = search_part(fit, &part, whole, diag);
   if (status == UR_OK || status == UR_NO || status == UR_ERR_MEMORY || t.cancelled)
     return status;

@@ -5,6 +5,7 @@
 #include "search/lowbits/low_bits.h"
 #include "search/scan.h"
 #include "search/via_state.h"
+#include "sweep/offload/offload.h"
 #include "sweep/sweep.h"
 
 // No search that needs a kernel ends sooner than this.
@@ -33,19 +34,24 @@ double ur_plan_seconds(const ur_plan *plan, double share, unsigned threads) {
          (plan->seconds - plan->setup_seconds) * share / (plan->in_sequence ? 1 : threads);
 }
 
-static double rank(const ur_option *option, unsigned threads) {
-  bool certain = option->method == &ur_method_interpret;
-  return certain && ur_plan_seconds(&option->plan, option->share, 1) < INSTANT_SECONDS
+static double rank(const ur_option *option, const ur_plans *plans) {
+  bool interprets = option->method == &ur_method_interpret;
+  bool is_preferred = plans->prefers_device && option->plan.on_device;
+  if (plans->prefers_device && interprets)
+    return INFINITY;
+  double waived = is_preferred ? option->plan.setup_seconds : 0;
+  bool is_instant = ur_plan_seconds(&option->plan, option->share, 1) - waived < INSTANT_SECONDS;
+  return (interprets || is_preferred) && is_instant
              ? -1
-             : ur_plan_seconds(&option->plan, option->share, threads);
+             : ur_plan_seconds(&option->plan, option->share, plans->threads) - waived;
 }
 
 void ur_plans_sort(ur_plans *plans) {
   for (size_t i = 1; i < plans->count; i++) {
     ur_option moved = plans->options[i];
-    double cost = rank(&moved, plans->threads);
+    double cost = rank(&moved, plans);
     size_t at = i;
-    for (; at > 0 && rank(&plans->options[at - 1], plans->threads) > cost; at--)
+    for (; at > 0 && rank(&plans->options[at - 1], plans) > cost; at--)
       plans->options[at] = plans->options[at - 1];
     plans->options[at] = moved;
   }
@@ -62,7 +68,8 @@ static void insert(ur_plans *plans, const ur_option *option) {
 ur_status ur_plans_make(ur_plans *out, const ur_problem *problem, ur_diag *diag) {
   *out = (ur_plans){.threads = problem->threads};
   for (size_t i = 0; i < UR_COUNT_OF(methods); i++) {
-    if (out->count && !problem->explain &&
+    bool is_wanted = problem->explain || (problem->offload && methods[i].method->scan);
+    if (out->count && !is_wanted &&
         ur_plan_seconds(&out->options[0].plan, 1, out->threads) < methods[i].least_seconds)
       continue;
     ur_option option = {.method = methods[i].method, .share = 1};
@@ -75,6 +82,14 @@ ur_status ur_plans_make(ur_plans *out, const ur_problem *problem, ur_diag *diag)
       return status;
   }
   return UR_OK;
+}
+
+void ur_plans_prefer_device(ur_plans *plans, const ur_problem *problem) {
+  for (size_t i = 0; i < plans->count; i++)
+    plans->prefers_device |= plans->options[i].plan.on_device;
+  ur_plans_sort(plans);
+  if (problem->offload && !plans->prefers_device && plans->options[0].method->scan)
+    ur_offload_pass_over(problem->offload);
 }
 
 void ur_plans_shorten(ur_plans *plans, double share) {

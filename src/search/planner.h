@@ -18,6 +18,7 @@ typedef struct {
   ur_option options[UR_MOST_METHODS]; // Cheapest first. Trying every candidate always applies.
   size_t count;
   unsigned threads;
+  bool prefers_device;
   double bits_observed; // The most that any method vouches for.
   char structure[160];  // What the first method that found any read from the code; may be empty.
 } ur_plans;
@@ -28,6 +29,11 @@ void ur_plans_release(ur_plans *plans);
 
 // Estimated seconds on the clock for `threads` to get through `share` of the space.
 double ur_plan_seconds(const ur_plan *plan, double share, unsigned threads);
+
+// Whoever names a device wants it used, so its sweep takes the interpreter's place however small
+// the space, and the time that it takes to get ready does not count against it. Warns if a scan
+// must run on the CPU instead.
+void ur_plans_prefer_device(ur_plans *plans, const ur_problem *problem);
 
 // Costs the methods that scan as far as `share` of the space only.
 void ur_plans_shorten(ur_plans *plans, double share);

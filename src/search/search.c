@@ -115,6 +115,7 @@ static ur_status pose_problem(job *j, ur_diag *diag) {
       .explain = search->explain,
       .threads = search->threads ? search->threads : ur_core_count(),
       .host = search->host,
+      .offload = search->offload,
   };
   return fix_leading_gaps(j, diag);
 }
@@ -278,6 +279,7 @@ static ur_status plan(job *j, ur_diag *diag) {
   if (j->search->errors || ur_next_gap(j->problem.entries, 0, count) < count)
     return plan_doubts(j, diag);
   UR_TRY(ur_plans_make(&j->plans, &j->problem, diag));
+  ur_plans_prefer_device(&j->plans, &j->problem);
   j->result->explanation.bits_observed = j->plans.bits_observed;
   ur_status status = j->search->finds ? vet_find(j, diag) : vet_crack(j, diag);
   UR_TRY(explain_plans(j, diag));

@@ -35,6 +35,7 @@ typedef struct {
   bool force;       // Run a search that would take too long.
   bool explain;     // Measure all observations, not just enough of them.
   const ur_host *host;
+  struct ur_offload *offload; // The device for kernels; NULL for the CPU.
   // For `find`, whose condition is the one entry: states never merge, any number of solutions is
   // fine, no entry is blamed, and unless there is a `best` the search ends at `limit` solutions.
   bool finds;

@@ -18,7 +18,8 @@ static bool is_plain_name(const char *name) {
 }
 
 static bool check_command(const char *command, serve_message *why) {
-  if (strcmp(command, "serve") == 0 || strcmp(command, "patch") == 0)
+  if (strcmp(command, "serve") == 0 || strcmp(command, "patch") == 0 ||
+      strcmp(command, "devices") == 0)
     return serve_fail(why, "%s runs only from the command line", command);
   return true;
 }
@@ -27,6 +28,9 @@ static bool read_option(serve_request *request, const json_t *pair, serve_messag
   const json_t *name = json_array_get(pair, 0), *value = json_array_get(pair, 1);
   if (json_array_size(pair) != 2 || !is_text_or_null(name) || !is_text_or_null(value))
     return serve_fail(why, "an option must be [NAME, VALUE], each a string with no NUL, or null");
+  // A driver needs more address space than a job is allowed.
+  if (json_is_string(name) && strcmp(json_string_value(name), "device") == 0)
+    return serve_fail(why, "the option device works only from the command line");
   if (json_is_null(name) || json_is_null(value) || strcmp(json_string_value(name), "o") != 0)
     return true;
   request->output = json_string_value(value);

@@ -24,6 +24,7 @@ typedef struct {
   bool is_literal; // No state may stand for another, even one that gives the same values.
   unsigned threads;
   const ur_host *host;
+  struct ur_offload *offload; // The device for kernels; NULL for the CPU.
 } ur_problem;
 
 // The candidates base ^ (any XOR of the `count` directions), which are independent. Each of these
@@ -73,6 +74,7 @@ typedef struct {
   double setup_seconds;
   uint64_t stretch;
   bool in_sequence;
+  bool on_device;
   char structure[160]; // What it read from the code; may be empty.
 } ur_plan;
 

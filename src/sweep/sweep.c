@@ -3,10 +3,16 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "sweep/offload/trial.h"
 #include "sweep/walk/filter.h"
+#include "sweep/walk/pacing.h"
 #include "sweep/walk/walker.h"
 
-enum { MOST_ROUNDS = 1 << 24 };
+enum {
+  MOST_ROUNDS = 1 << 24,
+  // A device's stretch should have no more hits than this, since a scan holds only so many matches.
+  FEW_HITS = 1 << 13,
+};
 
 static const double SECONDS_A_TERM = 7e-9; // On the interpreter.
 static const double JUMP_SECONDS = 1e-6;
@@ -15,6 +21,8 @@ static const double QUICK_COMPILE_SECONDS = 0.2;
 static const double TRUSTED_SHARE_OF_BITS = 0.7;
 
 typedef struct {
+  const ur_problem *problem; // Has a device only if the kernel is on it.
+  ur_problem without_device;
   ur_filter filter;
   ur_kernel *kernel;
   size_t test_count;
@@ -28,10 +36,8 @@ typedef struct {
   const ur_sink *sink;
 } scanning;
 
-static const ur_problem *problem_of(const sweep *s) { return s->filter.layout.problem; }
-
 static ur_status propose(const scanning *now, ur_u128 number) {
-  ur_space_candidate(now->walker->candidate, problem_of(now->sweep)->space, number);
+  ur_space_candidate(now->walker->candidate, now->sweep->problem->space, number);
   return now->sink->propose(now->sink->context, now->worker, now->walker->candidate);
 }
 
@@ -43,7 +49,9 @@ static ur_status propose_hit(void *context, unsigned lane, uint32_t round) {
 
 static ur_status call_kernel(void *context, ur_kernel_call call) {
   const scanning *now = context;
-  return ur_kernel_filter(now->sweep->kernel, call, propose_hit, context);
+  const sweep *s = now->sweep;
+  return ur_offload_check(s->problem->offload, s->kernel,
+                          ur_kernel_filter(s->kernel, call, propose_hit, context));
 }
 
 // The sink meets the same trouble, and reports it.
@@ -61,10 +69,43 @@ static ur_status scan(void *work, unsigned worker, ur_u128 first, uint64_t count
                          (ur_visitor){call_kernel, propose_unloaded, &now});
 }
 
+typedef struct {
+  sweep *sweep;
+  ur_diag *diag;
+} trying;
+
+// Gives UR_NO to end the walk, since one call is enough.
+static ur_status try_call(void *context, ur_kernel_call call) {
+  const trying *now = context;
+  sweep *s = now->sweep;
+  ur_trial trial = {s->problem->offload, s->problem->host,
+                    &s->filter.graph,    ur_filter_spec(&s->filter, s->test_count),
+                    s->kernel,           call,
+                    s->walkers->lengths};
+  UR_TRY(ur_trial_run(&trial, now->diag));
+  return UR_NO;
+}
+
+static ur_status skip_unloaded(void *context, ur_u128 first, uint32_t count, ur_status reason) {
+  (void)first, (void)count;
+  const trying *now = context;
+  return reason == UR_ERR_CANCELLED ? UR_FAIL(now->diag, reason, UR_NOWHERE, "interrupted") : UR_OK;
+}
+
+static ur_status try_device(sweep *s, ur_diag *diag) {
+  uint64_t count = (uint64_t)ur_kernel_lanes(s->kernel) * UR_TRIAL_ROUNDS;
+  ur_u128 last;
+  if (ur_space_last(&last, s->problem->space) && last < count)
+    count = (uint64_t)last + 1;
+  ur_status status = ur_walker_visit(s->walkers, 0, count,
+                                     (ur_visitor){try_call, skip_unloaded, &(trying){s, diag}});
+  return status == UR_NO ? UR_OK : status;
+}
+
 static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_diag *diag) {
   (void)sink;
   sweep *s = work;
-  const ur_problem *problem = problem_of(s);
+  const ur_problem *problem = s->problem;
   const ur_filter_mark *mark = &s->filter.marks.items[s->test_count - 1];
   snprintf(coverage->detail, sizeof coverage->detail,
            "%s; %zu test%s from %zu of %zu entries, estimated to pass %.2g of the candidates",
@@ -72,7 +113,7 @@ static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_
            mark->entries, problem->entry_count, mark->survivors);
   if (s->walkers)
     return UR_OK;
-  UR_TRY(ur_kernel_load(s->kernel, problem->host, diag));
+  UR_TRY(ur_offload_load(problem->offload, s->kernel, problem->host, diag));
   s->walkers = calloc(problem->threads, sizeof *s->walkers);
   if (!s->walkers)
     return ur_fail_memory(diag);
@@ -80,12 +121,12 @@ static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_
     UR_TRY(ur_walker_init(&s->walkers[i], &s->filter.layout, ur_kernel_lanes(s->kernel),
                           MOST_ROUNDS, diag));
   s->walkers[0].machine.host = problem->host;
-  return UR_OK;
+  return problem->offload ? try_device(s, diag) : UR_OK;
 }
 
 static void release(void *work) {
   sweep *s = work;
-  for (unsigned i = 0; s->walkers && i < problem_of(s)->threads; i++)
+  for (unsigned i = 0; s->walkers && i < s->problem->threads; i++)
     ur_walker_release(&s->walkers[i]);
   free(s->walkers);
   ur_kernel_free(s->kernel);
@@ -93,22 +134,56 @@ static void release(void *work) {
   free(s);
 }
 
+static double survivors_of(const ur_filter *filter, const ur_kernel *kernel, size_t test_count) {
+  return ur_kernel_tests_left_out(kernel) ? ur_kernel_pass_chance(kernel)
+                                          : filter->marks.items[test_count - 1].survivors;
+}
+
+static bool is_in_sequence(const ur_layout *layout) {
+  return layout->advances && !layout->jumps && !layout->mixes_rows;
+}
+
+static uint64_t stretch_with(const ur_filter *filter, const ur_kernel *kernel, size_t test_count) {
+  unsigned lanes = ur_kernel_lanes(kernel);
+  uint64_t stretch = ur_layout_stretch(&filter->layout, lanes, ur_kernel_seconds_each(kernel));
+  double sparse = ceil(FEW_HITS / survivors_of(filter, kernel, test_count) / lanes) * lanes;
+  return filter->layout.problem->offload && sparse < (double)stretch ? (uint64_t)sparse : stretch;
+}
+
 static double seconds_with(const ur_filter *filter, const ur_kernel *kernel, size_t test_count) {
+  const ur_layout *layout = &filter->layout;
   const ur_filter_mark *mark = &filter->marks.items[test_count - 1];
   double replay = UR_REPLAY_SECONDS + (double)mark->terms * SECONDS_A_TERM +
-                  (filter->layout.advances ? JUMP_SECONDS : 0);
+                  (layout->advances ? JUMP_SECONDS : 0);
+  double replays = survivors_of(filter, kernel, test_count) * replay;
   double each = ur_kernel_seconds_each(kernel);
-  each += ur_layout_seconds_each(&filter->layout, each) + mark->survivors * replay;
-  return ur_kernel_compile_seconds(kernel) +
-         each * exp2(ur_space_bits(filter->layout.problem->space));
+  if (layout->problem->offload) {
+    double feeding = ur_layout_feeding_seconds_each(layout, ur_kernel_lanes(kernel),
+                                                    stretch_with(filter, kernel, test_count));
+    each = ur_offload_seconds_each(each, feeding + replays,
+                                   is_in_sequence(layout) ? 1 : layout->problem->threads);
+  } else {
+    each += ur_layout_seconds_each(layout, each) + replays;
+  }
+  return ur_kernel_compile_seconds(kernel) + each * exp2(ur_space_bits(layout->problem->space));
+}
+
+static ur_status new_kernel(ur_kernel **out, sweep *s, size_t test_count, unsigned vector_bits,
+                            ur_diag *diag) {
+  ur_kernel_spec spec = ur_filter_spec(&s->filter, test_count);
+  if (!s->problem->offload)
+    return ur_kernel_new(out, &spec, vector_bits, diag);
+  UR_TRY(ur_kernel_new_on_device(out, &spec, ur_offload_device(s->problem->offload), false, diag));
+  double sparse = FEW_HITS / survivors_of(&s->filter, *out, test_count);
+  ur_kernel_limit_lanes(*out, ur_layout_most_lanes(&s->filter.layout, sparse));
+  return UR_OK;
 }
 
 // Tries fewer tests for as long as the kernel is slow to compile, and keeps the best.
 static ur_status choose_kernel(sweep *s, unsigned vector_bits, ur_diag *diag) {
   for (size_t count = s->filter.tests.count; count > 0; count = count * 2 / 3) {
-    ur_kernel_spec spec = ur_filter_spec(&s->filter, count);
     ur_kernel *kernel;
-    ur_status status = ur_kernel_new(&kernel, &spec, vector_bits, diag);
+    ur_status status = new_kernel(&kernel, s, count, vector_bits, diag);
     if (status == UR_ERR_LIMIT)
       continue;
     UR_TRY(status);
@@ -123,7 +198,9 @@ static ur_status choose_kernel(sweep *s, unsigned vector_bits, ur_diag *diag) {
     if (ur_kernel_compile_seconds(kernel) <= QUICK_COMPILE_SECONDS)
       break;
   }
-  return s->kernel ? UR_OK : UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE, "no test fits in a kernel");
+  if (s->filter.tests.count == 0)
+    ur_diag_set(diag, UR_NOWHERE, "no test of it can be put in a kernel");
+  return s->kernel ? UR_OK : UR_ERR_LIMIT;
 }
 
 static void fill_plan(ur_plan *plan, const sweep *s) {
@@ -131,9 +208,9 @@ static void fill_plan(ur_plan *plan, const sweep *s) {
   double survivors = s->filter.marks.items[s->filter.marks.count - 1].survivors;
   plan->seconds = seconds_with(&s->filter, s->kernel, s->test_count);
   plan->setup_seconds = ur_kernel_compile_seconds(s->kernel);
-  plan->stretch =
-      ur_layout_stretch(layout, ur_kernel_lanes(s->kernel), ur_kernel_seconds_each(s->kernel));
-  plan->in_sequence = layout->advances && !layout->jumps && !layout->mixes_rows;
+  plan->stretch = stretch_with(&s->filter, s->kernel, s->test_count);
+  plan->in_sequence = is_in_sequence(layout);
+  plan->on_device = s->problem->offload != NULL;
   if (survivors > 0 && !layout->problem->explain)
     plan->bits_observed = -log2(survivors) * TRUSTED_SHARE_OF_BITS;
   if (layout->advances)
@@ -141,17 +218,55 @@ static void fill_plan(ur_plan *plan, const sweep *s) {
              ur_stream_describe(layout->problem->stream));
 }
 
-ur_status ur_sweep_plan(ur_plan *plan, const ur_problem *problem, unsigned vector_bits,
-                        ur_diag *diag) {
+static ur_status plan_with(ur_plan *plan, const ur_problem *problem, ur_offload *offload,
+                           unsigned vector_bits, ur_diag *diag) {
   if (problem->start->budget < UR_LEAST_FILTER_BUDGET)
-    return UR_OK;
+    return UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE, "the step budget is too small for a kernel");
   sweep *s = plan->work = calloc(1, sizeof *s);
   if (!s)
     return ur_fail_memory(diag);
-  UR_TRY(ur_filter_trace(&s->filter, problem, diag));
+  s->without_device = *problem;
+  s->without_device.offload = NULL;
+  s->problem = problem->offload == offload ? problem : &s->without_device;
+  UR_TRY(ur_filter_trace(&s->filter, s->problem, diag));
   UR_TRY(choose_kernel(s, vector_bits, diag));
   fill_plan(plan, s);
   return UR_OK;
+}
+
+static void forget(ur_plan *plan) {
+  if (plan->work)
+    release(plan->work);
+  *plan = (ur_plan){0};
+}
+
+// Tests that a device leaves out go to the interpreter, so the CPU's kernel may be the quicker.
+static ur_status plan_on_device(ur_plan *plan, const ur_problem *problem, ur_diag *diag) {
+  UR_TRY(plan_with(plan, problem, problem->offload, 0, diag));
+  if (!ur_kernel_tests_left_out(((const sweep *)plan->work)->kernel))
+    return UR_OK;
+  ur_plan here = {0};
+  bool is_quicker = plan_with(&here, problem, NULL, 0, NULL) == UR_OK &&
+                    here.seconds < plan->seconds - plan->setup_seconds;
+  forget(&here);
+  return is_quicker ? UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE,
+                              "the device cannot compute the telling tests bit for bit")
+                    : UR_OK;
+}
+
+ur_status ur_sweep_plan(ur_plan *plan, const ur_problem *problem, unsigned vector_bits,
+                        ur_diag *diag) {
+  if (problem->offload) {
+    ur_diag why = {0};
+    ur_status status = plan_on_device(plan, problem, &why);
+    if (status != UR_OK && diag)
+      *diag = why;
+    if (status != UR_ERR_LIMIT && status != UR_ERR_BUDGET)
+      return status;
+    ur_offload_rule_out(problem->offload, why.message);
+    forget(plan);
+  }
+  return plan_with(plan, problem, NULL, vector_bits, diag);
 }
 
 static ur_status plan_widest(ur_plan *plan, const ur_problem *problem, ur_diag *diag) {

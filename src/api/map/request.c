@@ -82,6 +82,7 @@ ur_status ur_map_request_read(ur_map_request *out, ur_session *session) {
   question->start = &session->machine;
   question->force = ur_has(query, "force");
   question->host = &query->host;
+  question->offload = query->offload;
   UR_TRY(check_options(query));
   UR_TRY(read_side(&question->area.x, &question->area.width, query, "x"));
   UR_TRY(read_side(&question->area.y, &question->area.height, query, "y"));

@@ -221,6 +221,7 @@ static ur_status add_other_basis(ur_odds_report *report, ur_odds_question questi
   question.most_seconds = is_asked ? 0 : SPARE_SECONDS;
   question.force &= is_asked;
   question.cluster = is_asked ? question.cluster : NULL;
+  question.offload = is_asked ? question.offload : NULL;
   ur_diag why = {0};
   ur_space states = {0};
   ur_status status = UR_OK;
@@ -265,7 +266,8 @@ static ur_status add_cases(ur_odds_report *report, const ur_space *space) {
                                .force = ur_has(query, "force"),
                                .cluster = query->cluster,
                                .member = query->member,
-                               .host = &query->host};
+                               .host = &query->host,
+                               .offload = query->offload};
   UR_TRY(ur_start_threads(&question.threads, session));
   UR_TRY(add_variants(report, &question, true));
   UR_TRY(add_case(report, &question, ur_has(query, "vs") ? "base" : NULL, session->diag));

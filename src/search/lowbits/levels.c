@@ -69,7 +69,7 @@ static bool add_levels(ur_levels *levels, const ur_hints *hints, bool *taken, do
     double seconds = spent + ur_coset_seconds(survivors, ur_words_count(&rest));
     if (seconds < levels->seconds && ur_words_count(&rest) <= MOST_LEVEL_BITS) {
       best = levels->list.count;
-      *levels = (ur_levels){levels->list, levels->tests, rest, escapes, seconds};
+      *levels = (ur_levels){levels->list, levels->tests, rest, escapes, seconds, seconds - spent};
     }
   }
   levels->list.count = best;

@@ -4,12 +4,14 @@
 #include <stdatomic.h>
 
 #include "base/workers.h"
-#include "sweep/kernel.h"
+#include "sweep/offload/trial.h"
+#include "sweep/walk/pacing.h"
 
 enum {
   MOST_ADDED = 14,   // Directions that a lane walks by adding,
   MOST_FLIPPED = 7,  // and in Gray code order, where each costs a choice in every round.
   BATCH_BITS = 20,   // A worker takes about this many candidates at a time.
+  LEAST_WALKED = 4,  // On a device, beyond those that any layout gives a lane.
   THREADED_BITS = 22 // Fewer are not worth starting threads for.
 };
 
@@ -17,6 +19,7 @@ struct ur_coset_kernel {
   const ur_problem *problem;
   size_t width;
   ur_kernel *kernel;
+  ur_offload *offload;  // NULL unless the kernel is on a device.
   unsigned walked;      // How many directions a lane can walk,
   ur_value *directions; // and which.
   bool adds;            // They are neighbouring bits of one axis, lowest first.
@@ -75,14 +78,57 @@ static void make_inputs(ur_kernel_input *inputs, const ur_coset_kernel *k, ur_gr
   }
 }
 
-static ur_status compile(ur_coset_kernel *k, ur_kernel_spec spec, ur_diag *diag) {
-  UR_TRY(ur_graph_check(spec.graph, diag));
-  for (; spec.test_count > 0; spec.test_count = spec.test_count * 2 / 3) {
-    ur_status status = ur_kernel_new(&k->kernel, &spec, 0, diag);
+// Leaves in the spec only the tests that fit.
+static ur_status plan(ur_coset_kernel *k, ur_kernel_spec *spec, ur_diag *diag) {
+  UR_TRY(ur_graph_check(spec->graph, diag));
+  ur_diag_set(diag, UR_NOWHERE, "no test fits in a kernel");
+  for (; spec->test_count > 0; spec->test_count = spec->test_count * 2 / 3) {
+    ur_status status =
+        k->offload
+            ? ur_kernel_new_on_device(&k->kernel, spec, ur_offload_device(k->offload), false, diag)
+            : ur_kernel_new(&k->kernel, spec, 0, diag);
     if (status != UR_ERR_LIMIT)
-      return status == UR_OK ? ur_kernel_load(k->kernel, k->problem->host, diag) : status;
+      return status;
   }
-  return UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE, "no test fits in a kernel");
+  return UR_ERR_LIMIT;
+}
+
+// Leaves it with no device if a test cannot go there, since the CPU has a kernel for them all.
+static ur_status plan_on_device(ur_coset_kernel *k, ur_kernel_spec *spec, ur_diag *diag) {
+  ur_kernel_spec fitting = *spec;
+  ur_diag why = {0};
+  k->offload = k->problem->offload;
+  ur_status status = plan(k, &fitting, &why);
+  if (status == UR_ERR_MEMORY)
+    return ur_fail_memory(diag);
+  if (status == UR_OK && !ur_kernel_tests_left_out(k->kernel)) {
+    *spec = fitting;
+    return UR_OK;
+  }
+  ur_offload_rule_out(k->offload, status == UR_OK
+                                      ? "the device cannot compute every test bit for bit"
+                                      : why.message);
+  ur_offload_pass_over(k->offload);
+  ur_kernel_free(k->kernel);
+  k->kernel = NULL;
+  k->offload = NULL;
+  return UR_OK;
+}
+
+static ur_status try_device(const ur_coset_kernel *k, ur_graph *graph, ur_kernel_spec spec,
+                            const ur_coset *like, ur_diag *diag);
+
+static ur_status compile(ur_coset_kernel *k, ur_graph *graph, const ur_layout *layout,
+                         ur_kernel_spec spec, const ur_coset *like, ur_diag *diag) {
+  if (ur_coset_is_for_device(k->problem, like->count))
+    UR_TRY(plan_on_device(k, &spec, diag));
+  if (k->offload)
+    ur_kernel_limit_lanes(k->kernel,
+                          ur_layout_most_lanes(layout, exp2(like->count - LEAST_WALKED)));
+  else
+    UR_TRY(plan(k, &spec, diag));
+  UR_TRY(ur_offload_load(k->offload, k->kernel, k->problem->host, diag));
+  return k->offload ? try_device(k, graph, spec, like, diag) : UR_OK;
 }
 
 ur_status ur_coset_kernel_new(ur_coset_kernel **out, ur_graph *graph, const ur_layout *layout,
@@ -106,7 +152,7 @@ ur_status ur_coset_kernel_new(ur_coset_kernel **out, ur_graph *graph, const ur_l
     k->directions[i] = like->directions[i];
   make_inputs(inputs, k, graph, layout);
   ur_kernel_spec spec = {graph, inputs, k->width + !k->adds, tests, test_count, UR_NO_TERM};
-  ur_status status = compile(k, spec, diag);
+  ur_status status = compile(k, graph, layout, spec, like, diag);
   free(inputs);
   return status;
 }
@@ -191,8 +237,9 @@ static ur_status run_batch(runner *r, uint64_t first) {
   for (; first < end; first += r->used) {
     r->used = end - first < j->lanes ? (unsigned)(end - first) : j->lanes;
     place_lanes(r, first);
-    UR_TRY(ur_kernel_filter(j->k->kernel, (ur_kernel_call){r->values, 1U << j->walked}, propose_hit,
-                            r));
+    ur_kernel_call call = {r->values, 1U << j->walked};
+    UR_TRY(ur_offload_check(j->k->offload, j->k->kernel,
+                            ur_kernel_filter(j->k->kernel, call, propose_hit, r)));
   }
   if (r->worker != 0)
     return UR_OK;
@@ -200,18 +247,26 @@ static ur_status run_batch(runner *r, uint64_t first) {
   return ur_host_poll(j->k->problem->host, progress, NULL);
 }
 
+// The caller frees `values`. False when memory runs out.
+static bool init_runner(runner *r, job *j, unsigned worker) {
+  size_t width = j->k->width;
+  *r = (runner){j, worker,
+                .values = calloc((2 * width + 1) * j->lanes + 2 * width, sizeof(ur_value))};
+  if (!r->values)
+    return false;
+  r->starts = r->values + (width + 1) * j->lanes;
+  r->current = r->starts + width * j->lanes;
+  r->hit = r->current + width;
+  return true;
+}
+
 static void work(void *context, unsigned worker) {
   job *j = context;
-  size_t width = j->k->width;
-  runner r = {j, worker,
-              .values = calloc((2 * width + 1) * j->lanes + 2 * width, sizeof(ur_value))};
-  if (!r.values) {
+  runner r;
+  if (!init_runner(&r, j, worker)) {
     j->status = UR_ERR_MEMORY;
     return;
   }
-  r.starts = r.values + (width + 1) * j->lanes;
-  r.current = r.starts + width * j->lanes;
-  r.hit = r.current + width;
   for (uint64_t first;
        j->status == UR_OK && (first = atomic_fetch_add(&j->next, j->batch)) < j->parts;) {
     ur_status status = run_batch(&r, first);
@@ -221,14 +276,39 @@ static void work(void *context, unsigned worker) {
   free(r.values);
 }
 
+static void divide(job *j) {
+  j->lanes = ur_kernel_lanes(j->k->kernel);
+  unsigned count = j->coset->count, lane_bits = ur_bit_length(j->lanes - 1);
+  j->walked = count > lane_bits ? count - lane_bits : 0;
+  j->walked = j->walked < j->k->walked ? j->walked : j->k->walked;
+  j->parts = (uint64_t)1 << (count - j->walked);
+  j->batch = ((1U << (BATCH_BITS - j->walked)) / j->lanes + 1) * (uint64_t)j->lanes;
+}
+
+// On the coset's first call.
+static ur_status try_device(const ur_coset_kernel *k, ur_graph *graph, ur_kernel_spec spec,
+                            const ur_coset *like, ur_diag *diag) {
+  job j = {k, like};
+  divide(&j);
+  runner r;
+  if (!init_runner(&r, &j, 0))
+    return ur_fail_memory(diag);
+  if (like->base)
+    memcpy(r.current, like->base, k->width * sizeof *r.current);
+  r.used = j.parts < j.lanes ? (unsigned)j.parts : j.lanes;
+  place_lanes(&r, 0);
+  ur_trial trial = {k->offload, k->problem->host, graph,
+                    spec,       k->kernel,        {r.values, 1U << j.walked}};
+  ur_status status = ur_trial_run(&trial, diag);
+  free(r.values);
+  return status;
+}
+
 ur_status ur_coset_kernel_run(const ur_coset_kernel *kernel, const ur_coset *coset,
                               const ur_sink *sink) {
-  job j = {kernel, coset, sink, ur_kernel_lanes(kernel->kernel), .status = UR_OK};
-  unsigned lane_bits = ur_bit_length(j.lanes - 1);
-  j.walked = coset->count > lane_bits ? coset->count - lane_bits : 0;
-  j.walked = j.walked < kernel->walked ? j.walked : kernel->walked;
-  j.parts = (uint64_t)1 << (coset->count - j.walked);
-  j.batch = ((1U << (BATCH_BITS - j.walked)) / j.lanes + 1) * (uint64_t)j.lanes;
-  ur_workers_run(coset->count < THREADED_BITS ? 1 : kernel->problem->threads, work, &j);
+  job j = {kernel, coset, sink, .status = UR_OK};
+  divide(&j);
+  bool is_brief = coset->count < THREADED_BITS || j.parts <= j.batch;
+  ur_workers_run(is_brief ? 1 : kernel->problem->threads, work, &j);
   return j.status;
 }

@@ -9,6 +9,12 @@
 
 typedef struct ur_coset_kernel ur_coset_kernel;
 
+// Whether cosets with so many directions go on the problem's device. A call there takes as long as
+// the CPU does over a smaller one.
+static inline bool ur_coset_is_for_device(const ur_problem *problem, unsigned count) {
+  return problem->offload && count >= 17;
+}
+
 // Compiles as many of the tests as fit, for cosets like this one. They are terms of `graph`, which
 // grows, on the inputs of a layout from ur_layout_trace_open. UR_ERR_LIMIT if none fits, and
 // UR_ERR_SYSTEM when there is no compiler. The caller frees *out, even on failure.

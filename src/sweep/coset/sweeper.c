@@ -61,7 +61,9 @@ static ur_status make_kernel(ur_coset_sweeper *s, const ur_coset *coset, ur_diag
 // Waits until replays would have cost as much as a kernel, so the time is at most doubled.
 static ur_status consider_kernel(ur_coset_sweeper *s, const ur_coset *coset) {
   s->replayed += exp2(coset->count);
-  if (s->gave_up || s->replayed * UR_REPLAY_SECONDS < UR_COSET_SETUP_SECONDS)
+  bool pays = s->replayed * UR_REPLAY_SECONDS >= UR_COSET_SETUP_SECONDS ||
+              ur_coset_is_for_device(s->problem, coset->count);
+  if (s->gave_up || !pays)
     return UR_OK;
   ur_diag why = {0};
   s->replayed = 0;

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "sweep/offload/offload.h"
 #include "sweep/walk/needs.h"
+#include "sweep/walk/pacing.h"
 
 enum {
   MOST_TERMS = 1 << 17,
@@ -119,6 +121,18 @@ static ur_term code_in_words(ur_term *has_code, ur_coder *coder, const traced *r
   return code;
 }
 
+static ur_status new_kernel(ur_coder *coder, const ur_kernel_spec *spec, unsigned vector_bits,
+                            ur_diag *diag) {
+  bool in_bytes = coder->coding.in_bytes;
+  ur_offload *offload = coder->layout.problem->offload;
+  if (!offload)
+    return (in_bytes ? ur_kernel_new_of_bytes : ur_kernel_new)(&coder->kernel, spec, vector_bits,
+                                                               diag);
+  UR_TRY(ur_kernel_new_on_device(&coder->kernel, spec, ur_offload_device(offload), in_bytes, diag));
+  ur_kernel_limit_lanes(coder->kernel, ur_layout_most_lanes(&coder->layout, UR_DEVICE_READ));
+  return UR_OK;
+}
+
 static ur_status make_kernel(ur_coder *coder, const traced *run, ur_range seen,
                              unsigned vector_bits, ur_diag *diag) {
   ur_graph *graph = &coder->graph;
@@ -140,8 +154,7 @@ static ur_status make_kernel(ur_coder *coder, const traced *run, ur_range seen,
   const ur_layout *layout = &coder->layout;
   ur_kernel_spec spec = {graph, layout->inputs.items,  layout->inputs.count,
                          &test, test.holds != UR_TRUE, code};
-  return (coding->in_bytes ? ur_kernel_new_of_bytes : ur_kernel_new)(&coder->kernel, &spec,
-                                                                     vector_bits, diag);
+  return new_kernel(coder, &spec, vector_bits, diag);
 }
 
 ur_status ur_coder_init(ur_coder *out, const ur_survey *survey, ur_range seen, unsigned vector_bits,

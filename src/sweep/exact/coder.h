@@ -6,6 +6,9 @@
 #include "sweep/kernel.h"
 #include "sweep/walk/layout.h"
 
+// The candidates that make a call of a kernel on a device worth while.
+enum { UR_DEVICE_READ = 1 << 19 };
+
 // A value's code is its bits less `base`, modulo its type's size. The kernel leaves a value that
 // has no code to the interpreter. In 64 bits, `base` is 0 and the three marks are neighbours.
 typedef struct {

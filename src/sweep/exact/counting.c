@@ -2,6 +2,7 @@
 #include "base/share_out.h"
 #include "sweep/exact/blocks.h"
 #include "sweep/exact/engine.h"
+#include "sweep/walk/pacing.h"
 
 typedef struct {
   ur_exact *exact;

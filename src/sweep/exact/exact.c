@@ -3,7 +3,9 @@
 
 #include "base/workers.h"
 #include "sweep/exact/engine.h"
+#include "sweep/offload/offload.h"
 #include "sweep/walk/filter.h"
+#include "sweep/walk/pacing.h"
 #include "term/range.h"
 
 enum { TRIAL_RUNS = 256, TRIAL_ROUNDS = 4, NEAR_ADVANCES = 1024 };
@@ -12,9 +14,14 @@ static const double TRIAL_SECONDS = 0.02;
 static const double NOT_WORTH_TRACING_SECONDS = 0.03;
 // Counting one code.
 static const double BYTE_SECONDS = 1e-10, WORD_SECONDS = 1.5e-9;
+static const double BUS_SECONDS = 1.5e-10; // For a byte from a device.
 
 uint64_t ur_exact_total(const ur_exact *exact) { return exact->total; }
 bool ur_exact_is_compiled(const ur_exact *exact) { return exact->coder.kernel != NULL; }
+
+size_t ur_exact_least_read(const ur_exact *exact) {
+  return exact->survey.problem.offload ? UR_DEVICE_READ : 0;
+}
 
 uint64_t ur_exact_first_stop(const ur_exact *exact) { return exact->first_stop; }
 
@@ -23,11 +30,24 @@ static double seconds_at(const ur_exact *exact, double each) {
   return each * exp2(ur_space_bits(problem->space)) / fmin(problem->threads, ur_core_count());
 }
 
+static double seconds_each_on_device(const ur_coder *coder, double reading) {
+  double device = ur_kernel_seconds_each(coder->kernel) +
+                  BUS_SECONDS * (coder->coding.in_bytes ? 1 : sizeof(uint64_t));
+  unsigned lanes = ur_kernel_lanes(coder->kernel), threads = coder->layout.problem->threads;
+  uint64_t block = (uint64_t)ur_block_rounds(coder) * lanes;
+  double feeding = ur_layout_feeding_seconds_each(&coder->layout, lanes, block);
+  return ur_offload_seconds_each(device, feeding + reading,
+                                 (unsigned)fmin(threads, ur_core_count()));
+}
+
 static double kernel_seconds(const ur_exact *exact) {
   const ur_coder *coder = &exact->coder;
   double each = ur_kernel_seconds_each(coder->kernel);
-  each += ur_layout_seconds_each(&coder->layout, each) + coder->left_share * exact->run_seconds +
-          (coder->coding.in_bytes ? BYTE_SECONDS : WORD_SECONDS);
+  double reading = coder->left_share * exact->run_seconds +
+                   (coder->coding.in_bytes ? BYTE_SECONDS : WORD_SECONDS);
+  each = exact->survey.problem.offload
+             ? seconds_each_on_device(coder, reading)
+             : each + ur_layout_seconds_each(&coder->layout, each) + reading;
   return ur_kernel_compile_seconds(coder->kernel) + seconds_at(exact, each);
 }
 
@@ -67,6 +87,29 @@ static bool may_compile(const ur_survey *survey) {
           ur_stream_jumps_quickly(survey->stream));
 }
 
+// Leaves the problem without its device if the kernel cannot go there.
+static ur_status plan_on_device(ur_exact *exact, ur_range seen, ur_diag *diag) {
+  ur_diag why = {0};
+  ur_status status = may_compile(&exact->survey)
+                         ? ur_coder_init(&exact->coder, &exact->survey, seen, 0, &why)
+                         : UR_FAIL(&why, UR_ERR_LIMIT, UR_NOWHERE, "%s",
+                                   exact->survey.start.budget < UR_LEAST_FILTER_BUDGET
+                                       ? "the step budget is too small for a kernel"
+                                       : "the generator cannot jump quickly");
+  if (status == UR_ERR_MEMORY || status == UR_ERR_CANCELLED) {
+    if (diag)
+      *diag = why;
+    return status;
+  }
+  if (status == UR_OK)
+    return UR_OK;
+  ur_coder_release(&exact->coder);
+  ur_offload_rule_out(exact->survey.problem.offload, why.message);
+  ur_offload_pass_over(exact->survey.problem.offload);
+  exact->survey.problem.offload = NULL;
+  return UR_OK;
+}
+
 static ur_status plan(ur_exact *exact, ur_exact_options options, ur_diag *diag) {
   ur_u128 last;
   if (ur_space_last(&last, exact->survey.problem.space) && last < UINT64_MAX)
@@ -77,6 +120,10 @@ static ur_status plan(ur_exact *exact, ur_exact_options options, ur_diag *diag) 
   if (status == UR_OK)
     status = try_some(&seen, exact, &runner, diag);
   ur_runner_release(&runner);
+  if (status == UR_OK && exact->survey.problem.offload)
+    status = plan_on_device(exact, seen, diag);
+  if (exact->survey.problem.offload)
+    return status;
   double interpreted = options.always_compiles ? INFINITY : ur_exact_seconds(exact);
   if (status != UR_OK || interpreted < NOT_WORTH_TRACING_SECONDS || !may_compile(&exact->survey))
     return status;
@@ -149,7 +196,9 @@ ur_status ur_exact_drop_kernel(ur_exact *exact, ur_diag *why, ur_diag *diag) {
 ur_status ur_exact_load(ur_exact *exact, ur_diag *diag) {
   ur_diag why;
   ur_kernel *kernel = exact->coder.kernel;
-  ur_status status = kernel ? ur_kernel_load(kernel, exact->survey.problem.host, &why) : UR_OK;
+  const ur_problem *problem = &exact->survey.problem;
+  ur_status status =
+      kernel ? ur_offload_load(problem->offload, kernel, problem->host, &why) : UR_OK;
   if (status == UR_OK)
     return hire_crew(exact, diag);
   if (status == UR_ERR_SYSTEM)

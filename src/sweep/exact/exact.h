@@ -30,6 +30,9 @@ double ur_exact_seconds(const ur_exact *exact);
 // Whether it uses a kernel, as things stand.
 bool ur_exact_is_compiled(const ur_exact *exact);
 
+// The fewest candidates that are worth a read of a device; 0 if it uses none.
+size_t ur_exact_least_read(const ur_exact *exact);
+
 // Gets ready for the calls below. With no compiler it warns, and the estimate grows.
 ur_status ur_exact_load(ur_exact *exact, ur_diag *diag);
 

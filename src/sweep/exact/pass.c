@@ -1,14 +1,34 @@
 #include "sweep/exact/pass.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/hash.h"
+#include "sweep/offload/offload.h"
 
 enum {
   BLOCK_BYTES = 1 << 16,
   CHECKED_EVERY = 1 << 16,    // Candidates.
   ADVANCING_ROUNDS = 1 << 14, // Placing a lane then takes a jump, so a call must be longer.
+  DEVICE_BLOCK_BYTES = 1 << 24,
+  DEVICE_BYTES = 1 << 29, // For the blocks of all threads.
+  // Candidates that are checked in a worker's first block from a device, and in the later ones.
+  FIRST_DEVICE_CHECKS = 256,
+  DEVICE_CHECKS = 4,
 };
+
+static size_t round_bytes(const ur_coder *coder) {
+  return ur_kernel_lanes(coder->kernel) * (coder->coding.in_bytes ? 1 : sizeof(uint64_t));
+}
+
+uint32_t ur_block_rounds(const ur_coder *coder) {
+  const ur_problem *problem = coder->layout.problem;
+  if (!problem->offload)
+    return coder->layout.advances ? ADVANCING_ROUNDS : (uint32_t)(BLOCK_BYTES / round_bytes(coder));
+  size_t share = DEVICE_BYTES / problem->threads;
+  size_t bytes = share < DEVICE_BLOCK_BYTES ? share : DEVICE_BLOCK_BYTES;
+  return (uint32_t)((bytes - 1) / round_bytes(coder) + 1);
+}
 
 ur_status ur_exact_worker_init(ur_exact_worker *out, const ur_survey *survey, const ur_coder *coder,
                                unsigned number, ur_diag *diag) {
@@ -17,11 +37,10 @@ ur_status ur_exact_worker_init(ur_exact_worker *out, const ur_survey *survey, co
   if (!coder)
     return UR_OK;
   unsigned lanes = ur_kernel_lanes(coder->kernel);
-  size_t round_bytes = lanes * (coder->coding.in_bytes ? 1 : sizeof(uint64_t));
-  size_t rounds = coder->layout.advances ? ADVANCING_ROUNDS : BLOCK_BYTES / round_bytes;
-  UR_TRY(ur_walker_init(&out->walker, &coder->layout, lanes, (uint32_t)rounds, diag));
+  uint32_t rounds = ur_block_rounds(coder);
+  UR_TRY(ur_walker_init(&out->walker, &coder->layout, lanes, rounds, diag));
   out->walker.machine.host = out->runner.machine.host;
-  out->codes = aligned_alloc(64, (rounds * round_bytes + 63) / 64 * 64);
+  out->codes = aligned_alloc(64, (rounds * round_bytes(coder) + 63) / 64 * 64);
   return out->codes ? UR_OK : ur_fail_memory(diag);
 }
 
@@ -93,26 +112,47 @@ static ur_status take_miss(void *context, unsigned lane, uint32_t round) {
   return interpret(p, (uint64_t)number, 1);
 }
 
-static ur_status spot_check(passing *p) {
+static ur_offload *offload_of(const passing *p) {
+  return p->worker->runner.survey->problem.offload;
+}
+
+static ur_status disagree(const passing *p, uint64_t number) {
+  char where[48];
+  snprintf(where, sizeof where, "at candidate %" PRIu64, number);
+  if (offload_of(p))
+    return ur_offload_refuse(offload_of(p), where);
+  return UR_FAIL(p->diag, UR_ERR_SYSTEM, p->worker->runner.survey->expr->span,
+                 "the compiled kernel and the interpreter differ %s", where);
+}
+
+static ur_status check_one(passing *p) {
   const ur_walker *walker = &p->worker->walker;
   p->worker->spot = ur_hash(p->worker->spot + 1, 0);
   size_t size = (size_t)p->block.rounds * walker->lanes, place = p->worker->spot % size;
-  p->worker->until_check -= (int64_t)p->block.filled;
-  if (p->block.filled == 0 || p->worker->until_check > 0)
-    return UR_OK;
-  p->worker->until_check = CHECKED_EVERY;
-  while (ur_code_at(&p->block, place) == p->block.coding->blank)
+  for (size_t blanks = 0; ur_code_at(&p->block, place) == p->block.coding->blank; blanks++) {
+    if (blanks == size)
+      return disagree(p, (uint64_t)walker->starts[0]);
     place = (place + 1) % size;
-  uint64_t code = ur_code_at(&p->block, place);
+  }
   ur_u128 number;
   ur_walker_number(&number, walker, place % walker->lanes, (uint32_t)(place / walker->lanes));
-  ur_ending truth, claim = ur_ending_of_code(p->block.coding, code);
+  ur_ending truth, claim = ur_ending_of_code(p->block.coding, ur_code_at(&p->block, place));
   UR_TRY(run(&truth, p, (uint64_t)number));
-  if (truth.fate == claim.fate && truth.value == claim.value)
+  return truth.fate == claim.fate && truth.value == claim.value ? UR_OK
+                                                                : disagree(p, (uint64_t)number);
+}
+
+static ur_status spot_check(passing *p) {
+  ur_exact_worker *worker = p->worker;
+  worker->until_check -= (int64_t)p->block.filled;
+  if (p->block.filled == 0 || worker->until_check > 0)
     return UR_OK;
-  return UR_FAIL(p->diag, UR_ERR_SYSTEM, p->worker->runner.survey->expr->span,
-                 "the compiled kernel and the interpreter differ at candidate %" PRIu64,
-                 (uint64_t)number);
+  unsigned checks = !offload_of(p) ? 1 : worker->has_checked ? DEVICE_CHECKS : FIRST_DEVICE_CHECKS;
+  worker->until_check = CHECKED_EVERY;
+  worker->has_checked = true;
+  while (checks--)
+    UR_TRY(check_one(p));
+  return UR_OK;
 }
 
 static ur_status call_kernel(void *context, ur_kernel_call call) {
@@ -121,7 +161,9 @@ static ur_status call_kernel(void *context, ur_kernel_call call) {
   const ur_walker *walker = &worker->walker;
   p->block = (ur_code_block){&worker->coder->coding, walker, worker->codes, call.rounds,
                              (size_t)call.rounds * walker->lanes};
-  UR_TRY(ur_kernel_values(worker->codes, worker->coder->kernel, call, take_miss, p));
+  const ur_kernel *kernel = worker->coder->kernel;
+  UR_TRY(ur_offload_check(offload_of(p), kernel,
+                          ur_kernel_values(worker->codes, kernel, call, take_miss, p)));
   for (unsigned lane = 0; lane < walker->lanes; lane++)
     for (uint32_t round = walker->lengths[lane]; round < call.rounds; round++)
       blank_out(p, lane, round);

@@ -12,11 +12,15 @@ typedef struct {
   const ur_coder *coder; // NULL to interpret.
   ur_walker walker;
   void *codes;
-  uint64_t spot;       // Picks the next candidate to check.
+  uint64_t spot; // Picks the next candidate to check.
+  bool has_checked;
   int64_t until_check; // Candidates that may go by before the interpreter checks one.
   // When not NULL, the least number that any worker has seen stop. Later ones may be passed over.
   _Atomic uint64_t *first_stop;
 } ur_exact_worker;
+
+// The most rounds in one call of the coder's kernel.
+uint32_t ur_block_rounds(const ur_coder *coder);
 
 // Lowers the worker's `first_stop`, if it has one.
 void ur_exact_note_stop(ur_exact_worker *worker, uint64_t number);
@@ -48,7 +52,7 @@ typedef struct {
   const atomic_bool *ended; // May be NULL. Setting it ends the pass early, with UR_ERR_CANCELLED.
 } ur_ending_sink;
 
-// UR_ERR_SYSTEM if the interpreter disagrees with the kernel.
+// UR_ERR_SYSTEM if the interpreter disagrees with the kernel; a device is refused for that.
 ur_status ur_exact_pass(ur_exact_worker *worker, uint64_t first, uint64_t count,
                         ur_ending_sink sink, ur_diag *diag);
 

@@ -24,7 +24,8 @@ ur_status ur_survey_init(ur_survey *out, const ur_exact_question *question, ur_d
                               .space = question->space,
                               .is_literal = true,
                               .threads = question->threads ? question->threads : ur_core_count(),
-                              .host = question->host};
+                              .host = question->host,
+                              .offload = question->offload};
   UR_TRY(ur_machine_clone(&out->start, question->start, diag));
   UR_TRY(ur_machine_grow(&out->start, diag));
   out->start.host = question->host;

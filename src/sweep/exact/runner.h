@@ -13,6 +13,7 @@ typedef struct {
   const ur_expr *expr;
   unsigned threads; // 0 for every core.
   const ur_host *host;
+  struct ur_offload *offload; // The device for kernels; NULL for the CPU.
 } ur_exact_question;
 
 typedef enum {

@@ -133,6 +133,13 @@ ur_status ur_devices_list(ur_device **out, size_t *count, ur_diag *diag) {
   return status;
 }
 
+ur_status ur_fail_no_device(ur_diag *diag) {
+  ur_diag_set(diag, UR_NOWHERE, "OpenCL finds no device on this machine");
+  ur_diag_hint(diag, "install the OpenCL driver of your card; to try it with no GPU, install "
+                     "pocl-opencl-icd");
+  return UR_ERR_SYSTEM;
+}
+
 ur_status ur_device_open(ur_device *device, ur_diag *diag) {
   if (device->unusable)
     return UR_FAIL(diag, UR_ERR_SYSTEM, UR_NOWHERE, "device %u, %s, cannot be used: %s",

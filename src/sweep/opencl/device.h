@@ -32,6 +32,9 @@ typedef struct ur_device {
 // None is open, and there may be none. The caller frees *out. UR_ERR_SYSTEM with no loader.
 ur_status ur_devices_list(ur_device **out, size_t *count, ur_diag *diag);
 
+// UR_ERR_SYSTEM, for when one is wanted and the list is empty.
+ur_status ur_fail_no_device(ur_diag *diag);
+
 // Gives a listed device its context, until ur_device_close.
 ur_status ur_device_open(ur_device *device, ur_diag *diag);
 void ur_device_close(ur_device *device);

@@ -1,7 +1,5 @@
 #include "sweep/walk/layout.h"
 
-#include <math.h>
-
 #include "sweep/walk/reach.h"
 
 enum {
@@ -10,10 +8,8 @@ enum {
   MOST_STRIDE = 1 << 8,     // Stretches grow with the stride; past this, short axes join the row.
   LONG_ADVANCE = 1 << 16,
   MOST_CARRIED_CELLS = 64,
+  DEVICE_ROW = 1 << 30, // A call takes one row at most, and a device needs this much to do.
 };
-
-static const double COUNTER_SECONDS = 1e-8, LOAD_SECONDS = 1.5e-6, STEP_SECONDS = 4e-8;
-static const double PLACING_SHARE = 0.02;
 
 static ur_status add_input(ur_layout *layout, ur_term term, ur_term next, ur_origin origin,
                            ur_diag *diag) {
@@ -112,16 +108,22 @@ typedef struct {
   size_t first, end;
 } row;
 
+static bool is_row_alone(const ur_layout *layout, const ur_axis *axis, ur_u128 stride) {
+  ur_u128 last = ur_axis_last(axis);
+  if (layout->problem->offload)
+    return (stride == 1 && last >= DEVICE_ROW - 1) || last > UINT64_MAX;
+  unsigned enough = axis->kind == UR_AXIS_PARAM && stride == 1 ? LONG_LAST_AXIS : LONG_ROW;
+  return last >= enough - 1 && (stride <= MOST_STRIDE || last > UINT32_MAX / stride);
+}
+
 // A row of one axis is best, since splitting a position into several takes divisions.
 static row choose_row(ur_layout *layout) {
   const ur_space *space = layout->problem->space;
   row chosen = {space->axes.count, space->axes.count};
   ur_u128 length = 1;
-  while (chosen.first > 0 && length < LONG_ROW) {
+  while (chosen.first > 0 && length < (layout->problem->offload ? DEVICE_ROW : LONG_ROW)) {
     ur_u128 last = ur_axis_last(&space->axes.items[--chosen.first]);
-    bool is_param = space->axes.items[chosen.first].kind == UR_AXIS_PARAM;
-    unsigned enough = is_param && length == 1 ? LONG_LAST_AXIS : LONG_ROW;
-    if (last >= enough - 1 && (length <= MOST_STRIDE || last > UINT32_MAX / length)) {
+    if (is_row_alone(layout, &space->axes.items[chosen.first], length)) {
       layout->stride = (uint64_t)length;
       layout->last_position = last;
       return (row){chosen.first, chosen.first + 1};
@@ -227,7 +229,8 @@ static ur_status trace_advanced(ur_layout *layout, ur_tracer *tracer, ur_term *s
   layout->advances = true;
   layout->jumps = ur_stream_jumps(problem->stream);
   layout->last_position = ur_axis_last(&space->axes.items[space->axes.count - 1]);
-  layout->mixes_rows = space->axes.count > 1 && layout->last_position < LONG_ADVANCE;
+  unsigned long_row = problem->offload && layout->jumps ? DEVICE_ROW : LONG_ADVANCE;
+  layout->mixes_rows = space->axes.count > 1 && layout->last_position < long_row;
   ur_range *ranges = calloc(tracer->program->global_end + 1, sizeof *ranges);
   ur_status status = ranges ? find_ranges(ranges, problem, scratch, diag) : ur_fail_memory(diag);
   if (status == UR_OK)
@@ -286,26 +289,4 @@ ur_status ur_layout_trace_open(ur_layout *out, ur_tracer *tracer, const ur_probl
 void ur_layout_release(ur_layout *layout) {
   UR_LIST_FREE(&layout->inputs);
   UR_LIST_FREE(&layout->origins);
-}
-
-static double seconds_a_lane(const ur_layout *layout) {
-  return layout->advances ? LOAD_SECONDS : COUNTER_SECONDS;
-}
-
-static double rounds_a_stretch(const ur_layout *layout, double kernel_seconds_each) {
-  double rounds = seconds_a_lane(layout) / (PLACING_SHARE * kernel_seconds_each);
-  return exp2(fmin(fmax(ceil(log2(rounds)), 4), 18));
-}
-
-double ur_layout_seconds_each(const ur_layout *layout, double kernel_seconds_each) {
-  double rounds = rounds_a_stretch(layout, kernel_seconds_each);
-  bool walks_to_lanes = layout->advances && !layout->jumps && !layout->mixes_rows;
-  return seconds_a_lane(layout) / fmin(rounds, (double)layout->last_position + 1) +
-         (walks_to_lanes ? STEP_SECONDS : 0);
-}
-
-uint64_t ur_layout_stretch(const ur_layout *layout, unsigned lanes, double kernel_seconds_each) {
-  if (layout->mixes_rows)
-    return ((uint64_t)layout->last_position + 1) * lanes;
-  return layout->stride * lanes * (uint64_t)rounds_a_stretch(layout, kernel_seconds_each);
 }

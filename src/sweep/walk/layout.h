@@ -49,10 +49,4 @@ void ur_layout_release(ur_layout *layout);
 // A mask of low bits that holds every value of the axis.
 ur_value ur_axis_bits(const ur_axis *axis);
 
-// What placing the lanes adds to each candidate's time.
-double ur_layout_seconds_each(const ur_layout *layout, double kernel_seconds_each);
-
-// A number of candidates that keeps that small.
-uint64_t ur_layout_stretch(const ur_layout *layout, unsigned lanes, double kernel_seconds_each);
-
 #endif
