@@ -43,3 +43,12 @@ if(UNROLL_WORKBENCH AND NOT UNROLL_SANITIZE)
     set_tests_properties(web_${name} PROPERTIES ENVIRONMENT "UNROLL=$<TARGET_FILE:unroll>")
   endforeach()
 endif()
+
+# cli_devices puts this in the OpenCL loader's place, to get a device that is faulty.
+add_library(mock_opencl MODULE cli/mock_opencl.c)
+set_target_properties(mock_opencl PROPERTIES OUTPUT_NAME OpenCL SUFFIX .so.1
+                      LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/mock_opencl")
+target_include_directories(mock_opencl PRIVATE ../src ../include)
+target_include_directories(mock_opencl SYSTEM PRIVATE "${OPENCL_INCLUDE_DIR}")
+target_compile_definitions(mock_opencl PRIVATE REAL_LOADER="${OPENCL_LIBRARY}")
+target_link_libraries(mock_opencl PRIVATE ${CMAKE_DL_LIBS})
