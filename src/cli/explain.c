@@ -25,7 +25,7 @@ void cli_print_explanation(const ur_node *answer) {
   if (ur_node_get(answer, "device"))
     printf("Device     %s\n", ur_node_kind_of(ur_node_get(answer, "device")) == UR_NODE_STRING
                                   ? cli_text(answer, "device")
-                                  : "none: it ran on the CPU");
+                                  : "none");
   fputs("Cost       ", stdout);
   print_seconds(cli_number(plan, "seconds"));
   printf("; candidates replayed: %s\n", cli_text(plan, "candidates"));

@@ -103,6 +103,16 @@ static double chance_of_all(const ur_kernel_spec *spec) {
   return chance;
 }
 
+static void describe_on_device(ur_kernel *kernel) {
+  size_t left = kernel->left_out.count;
+  int length = snprintf(kernel->description, sizeof kernel->description, "OpenCL on %s, %u lanes",
+                        kernel->device->name, kernel->width);
+  if (left)
+    snprintf(kernel->description + length, sizeof kernel->description - (size_t)length,
+             ", leaving to the CPU %zu %s %s", left,
+             left == 1 ? "test that needs" : "tests that need", kernel->left_out.reason);
+}
+
 static void take_device_figures(ur_kernel *kernel, ur_device_shape shape) {
   const ur_opencl_source *source = &kernel->device_source;
   kernel->width = shape.lanes;
@@ -110,13 +120,7 @@ static void take_device_figures(ur_kernel *kernel, ur_device_shape shape) {
   kernel->seconds_each = source->cost * shape.instruction_seconds;
   kernel->compile_seconds =
       DRIVER_START_SECONDS + DRIVER_STATEMENT_SECONDS * (double)source->statements;
-  size_t left = kernel->left_out.count;
-  int length = snprintf(kernel->description, sizeof kernel->description, "OpenCL on %s, %u lanes",
-                        kernel->device->name, shape.lanes);
-  if (left)
-    snprintf(kernel->description + length, sizeof kernel->description - (size_t)length,
-             ", leaving to the CPU %zu %s %s", left,
-             left == 1 ? "test that needs" : "tests that need", kernel->left_out.reason);
+  describe_on_device(kernel);
 }
 
 // Lowering comes first, since it turns many tests of floats into tests of integers.
@@ -179,6 +183,15 @@ void ur_kernel_free(ur_kernel *kernel) {
   ur_buf_free(&kernel->source);
   free(kernel->pool);
   free(kernel);
+}
+
+// A device keeps its speed down to about a quarter of the lanes that it can hold.
+void ur_kernel_limit_lanes(ur_kernel *kernel, unsigned most) {
+  if (kernel->width > 4.0 * most)
+    kernel->seconds_each *= kernel->width / (4.0 * most);
+  if (kernel->width > most)
+    kernel->width = most;
+  describe_on_device(kernel);
 }
 
 unsigned ur_kernel_lanes(const ur_kernel *kernel) { return kernel->width * kernel->groups; }

@@ -25,6 +25,8 @@ ur_status ur_kernel_new_on_device(ur_kernel **out, const ur_kernel_spec *spec, u
 void ur_kernel_free(ur_kernel *kernel);
 
 unsigned ur_kernel_lanes(const ur_kernel *kernel);
+// Gives a kernel on a device at most this many. Only before it is loaded.
+void ur_kernel_limit_lanes(ur_kernel *kernel, unsigned most);
 
 // Estimates on one core: for each candidate, and for ur_kernel_load with nothing cached.
 double ur_kernel_seconds_each(const ur_kernel *kernel);

@@ -175,7 +175,7 @@ static ur_status new_kernel(ur_kernel **out, sweep *s, size_t test_count, unsign
     return ur_kernel_new(out, &spec, vector_bits, diag);
   UR_TRY(ur_kernel_new_on_device(out, &spec, ur_offload_device(s->problem->offload), false, diag));
   double sparse = FEW_HITS / survivors_of(&s->filter, *out, test_count);
-  ur_kernel_limit_lanes(*out, ur_layout_most_lanes(&s->filter.layout, sparse));
+  ur_layout_fit_lanes(&s->filter.layout, *out, sparse);
   return UR_OK;
 }
 

@@ -17,18 +17,24 @@ DRIVER_LEAKS = "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\n"
 MODEL = (
     toy.MODEL
     + """
+u32 pair() { return next() + next(); }
 double unit() { return next() / 4294967296.0; }
 int hash(int x, int y) { seed(x * 1000 + y); return roll(5); }
 """
 )
 TOY_MULTIPLIER = 0x2C1B3C6D
 FIVE_ROLLS = " && ".join(["roll(6) == 2"] * 5)
-RARE = ["find", "toy.roll", "next() == 123456789", "--seeds", "0..2^20"]
+RARE = ["find", "toy.roll", "pair() == 123456789", "--seeds", "0..2^20"]
 DIE = ["odds", "toy.roll", "roll(6)", "--seeds", "0..99999"]
 
 
 def five_twos(generator):
     return all(generator.roll(6) == 2 for _ in range(5))
+
+
+def pair(seed):
+    generator = Toy(seed)
+    return (generator.next() + generator.next()) % 2**32
 
 
 def numbers(answer, key):
@@ -221,27 +227,28 @@ class Searching(DeviceTest):
     def test_a_card_with_many_lanes_and_no_doubles(self):
         self.mock("gpu")
         planted = 3000017
-        condition = f"next() == {Toy(planted).next()}U && sqrt(unit()) >= 0"
+        condition = f"pair() == {pair(planted)}U && sqrt(unit()) >= 0"
         answer = self.on_device("find", "toy.roll", condition, "--seeds", "0..2^24")
         self.assertEqual(numbers(answer, "seed"), [planted])
         self.on_cpu_instead("odds", "toy.roll", "sqrt(unit())", "--seeds", "0..9", saying="double")
 
     def test_the_planner_knows_the_speed_of_a_device(self):
         def estimate():
-            words = ["find", "toy.roll", FIVE_ROLLS, "--seeds", "all", "--within", "0..2^20"]
+            words = [*RARE[:-1], "all", "--within", "0..2^24"]
             words += ["--best", "s", "--explain", "--threads", 1, "--device", 0]
             answer = self.answer(*words, code=3)
             self.assertIn("would take", answer["error"]["message"])
-            return answer["explain"]["costs"][0]["seconds"]
+            costs = answer["explain"]["costs"]
+            return next(cost["seconds"] for cost in costs if cost["method"] == "sweep")
 
         on_pocl = estimate()
         self.mock("gpu")
-        self.assertLess(estimate(), on_pocl / 4)
+        self.assertLess(estimate(), on_pocl / 10)
 
     def test_an_interrupted_search_goes_on_with_another_device(self):
         planted = [5, 2**31 - 5]
-        condition = " || ".join(f"v == {Toy(seed).next()}U" for seed in planted)
-        self.write("two.roll", MODEL + f"bool fits() {{ u32 v = next(); return {condition}; }}")
+        condition = " || ".join(f"v == {pair(seed)}U" for seed in planted)
+        self.write("two.roll", MODEL + f"bool fits() {{ u32 v = pair(); return {condition}; }}")
         words = ["find", "two.roll", "fits()", "--seeds", "0..2^31-1", "--journal", "log"]
         process = self.start(*words, "--device", 0)
         while not re.match(rb" *5\b", line := process.stdout.readline()):
@@ -249,7 +256,9 @@ class Searching(DeviceTest):
         time.sleep(0.1)
         os.kill(process.pid, signal.SIGINT)
         self.assertEqual(process.wait(), 130)
-        self.assertEqual(numbers(self.answer(*words), "seed"), planted)
+        found = numbers(self.answer(*words), "seed")
+        self.assertLessEqual(set(planted), set(found))
+        self.assertEqual({pair(seed) for seed in found}, set(map(pair, planted)))
 
 
 class Counting(DeviceTest):
@@ -286,7 +295,8 @@ class Refusing(DeviceTest):
 
     def test_a_mock_with_no_fault_is_trusted(self):
         self.mock("none")
-        self.assertTrue(self.answer(*RARE, "--device", 0, code=1)["complete"])
+        answer = self.answer(*RARE, "--device", 0, code=1)
+        self.assertTrue(answer["complete"] and answer["device"])
 
     def test_a_device_that_finds_nothing(self):
         self.mock("silent")

@@ -228,8 +228,8 @@ static double seconds_of(const solver *s) {
   const ur_problem *problem = s->problem;
   if (!ur_coset_is_for_device(problem, ur_words_count(&s->levels.rest)))
     return s->levels.seconds;
-  double swept = s->levels.rest_seconds;
-  return s->levels.seconds - swept + swept * problem->threads / ur_offload_cores(problem->offload);
+  double rest = s->levels.rest_seconds;
+  return s->levels.seconds - rest + rest * problem->threads / ur_offload_cores(problem->offload);
 }
 
 static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {

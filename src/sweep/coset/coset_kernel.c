@@ -11,7 +11,6 @@ enum {
   MOST_ADDED = 14,   // Directions that a lane walks by adding,
   MOST_FLIPPED = 7,  // and in Gray code order, where each costs a choice in every round.
   BATCH_BITS = 20,   // A worker takes about this many candidates at a time.
-  LEAST_WALKED = 4,  // On a device, beyond those that any layout gives a lane.
   THREADED_BITS = 22 // Fewer are not worth starting threads for.
 };
 
@@ -123,8 +122,7 @@ static ur_status compile(ur_coset_kernel *k, ur_graph *graph, const ur_layout *l
   if (ur_coset_is_for_device(k->problem, like->count))
     UR_TRY(plan_on_device(k, &spec, diag));
   if (k->offload)
-    ur_kernel_limit_lanes(k->kernel,
-                          ur_layout_most_lanes(layout, exp2(like->count - LEAST_WALKED)));
+    ur_layout_fit_lanes(layout, k->kernel, exp2(like->count));
   else
     UR_TRY(plan(k, &spec, diag));
   UR_TRY(ur_offload_load(k->offload, k->kernel, k->problem->host, diag));
@@ -288,7 +286,7 @@ static void divide(job *j) {
 // On the coset's first call.
 static ur_status try_device(const ur_coset_kernel *k, ur_graph *graph, ur_kernel_spec spec,
                             const ur_coset *like, ur_diag *diag) {
-  job j = {k, like};
+  job j = {.k = k, .coset = like};
   divide(&j);
   runner r;
   if (!init_runner(&r, &j, 0))
@@ -297,8 +295,8 @@ static ur_status try_device(const ur_coset_kernel *k, ur_graph *graph, ur_kernel
     memcpy(r.current, like->base, k->width * sizeof *r.current);
   r.used = j.parts < j.lanes ? (unsigned)j.parts : j.lanes;
   place_lanes(&r, 0);
-  ur_trial trial = {k->offload, k->problem->host, graph,
-                    spec,       k->kernel,        {r.values, 1U << j.walked}};
+  ur_trial trial = {k->offload, k->problem->host,           graph, spec,
+                    k->kernel,  {r.values, 1U << j.walked}, NULL};
   ur_status status = ur_trial_run(&trial, diag);
   free(r.values);
   return status;

@@ -129,7 +129,7 @@ static ur_status new_kernel(ur_coder *coder, const ur_kernel_spec *spec, unsigne
     return (in_bytes ? ur_kernel_new_of_bytes : ur_kernel_new)(&coder->kernel, spec, vector_bits,
                                                                diag);
   UR_TRY(ur_kernel_new_on_device(&coder->kernel, spec, ur_offload_device(offload), in_bytes, diag));
-  ur_kernel_limit_lanes(coder->kernel, ur_layout_most_lanes(&coder->layout, UR_DEVICE_READ));
+  ur_layout_fit_lanes(&coder->layout, coder->kernel, UR_DEVICE_READ);
   return UR_OK;
 }
 

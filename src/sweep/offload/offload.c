@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "sweep/kernel.h"
 #include "sweep/opencl/device.h"
 
 enum { TYPICAL_STEPS = 8 };

@@ -2,8 +2,10 @@
 #ifndef UR_SWEEP_OFFLOAD_OFFLOAD_H
 #define UR_SWEEP_OFFLOAD_OFFLOAD_H
 
-#include "sweep/kernel.h"
+#include "base/host.h"
 
+typedef struct ur_device ur_device;
+typedef struct ur_kernel ur_kernel;
 typedef struct ur_offload ur_offload;
 
 #define UR_BEST_GPU UINT64_MAX

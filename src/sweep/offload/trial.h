@@ -2,6 +2,7 @@
 #ifndef UR_SWEEP_OFFLOAD_TRIAL_H
 #define UR_SWEEP_OFFLOAD_TRIAL_H
 
+#include "sweep/kernel.h"
 #include "sweep/offload/offload.h"
 
 enum { UR_TRIAL_ROUNDS = 8 }; // Later rounds of a call are not run.

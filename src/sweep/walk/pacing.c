@@ -62,11 +62,15 @@ double ur_layout_feeding_seconds_each(const ur_layout *layout, unsigned lanes, u
   return feeding_seconds(layout, lanes) / in_a_call + walking_seconds(layout);
 }
 
-unsigned ur_layout_most_lanes(const ur_layout *layout, double candidates) {
+void ur_layout_fit_lanes(const ur_layout *layout, ur_kernel *kernel, double candidates) {
   const ur_problem *problem = layout->problem;
+  candidates = fmin(candidates, exp2(ur_space_bits(problem->space)));
   // A lane's inputs and its start, on the host and again on their way to the device.
   double bytes = 2.0 * sizeof(ur_value) * (double)(layout->inputs.count + 1) * problem->threads;
   double lanes = fmin(MOST_LANE_BYTES / bytes, LONGEST_PLACING_SECONDS / seconds_a_lane(layout));
-  lanes = fmin(lanes, fmin(candidates, exp2(ur_space_bits(problem->space))) / LEAST_ROUNDS);
-  return (unsigned)exp2(floor(log2(fmax(lanes, LEAST_LANES))));
+  // With n lanes a call takes n * placing + running / n, which is least where the two are equal.
+  double placing = (seconds_a_lane(layout) + SENDING_SECONDS) / problem->threads;
+  double running = candidates * ur_kernel_seconds_each(kernel) * ur_kernel_lanes(kernel);
+  lanes = fmin(lanes, fmin(sqrt(running / placing), candidates / LEAST_ROUNDS));
+  ur_kernel_limit_lanes(kernel, (unsigned)exp2(floor(log2(fmax(lanes, LEAST_LANES)))));
 }

@@ -16,8 +16,8 @@ uint64_t ur_layout_stretch(const ur_layout *layout, unsigned lanes, double kerne
 // The same cost on a device, in stretches of any size.
 double ur_layout_feeding_seconds_each(const ur_layout *layout, unsigned lanes, uint64_t stretch);
 
-// The most lanes that a device should be given, if no call has over `candidates`. Every thread
-// places all of them for each call, which must take neither much memory nor long.
-unsigned ur_layout_most_lanes(const ur_layout *layout, double candidates);
+// Cuts the lanes of a kernel on a device to suit calls of at most `candidates`. Every thread places
+// all of them for each call, which must take neither much memory nor longer than they save.
+void ur_layout_fit_lanes(const ur_layout *layout, ur_kernel *kernel, double candidates);
 
 #endif
