@@ -68,7 +68,7 @@ ur_status ur_with_device(ur_query *query, ur_status (*answer)(ur_query *query)) 
   bool was_used = offload && ur_offload_was_used(offload);
   if (offload)
     status = ur_offload_outcome(offload, status, &query->diag);
-  if (offload && !was_used && (status == UR_OK || status == UR_NO))
+  if (offload && !was_used && !query->member && (status == UR_OK || status == UR_NO))
     ur_offload_pass_over(offload);
   ur_add_string(query->answer, "device", was_used ? ur_offload_name(offload) : NULL);
   ur_offload_free(offload);

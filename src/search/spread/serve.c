@@ -83,6 +83,7 @@ static ur_status choose_method(server *s, ur_diag *diag) {
 static ur_status serve(server *s, ur_member *member, ur_diag *diag) {
   const ur_problem *problem = s->confirmer.problem;
   UR_TRY(ur_plans_make(&s->plans, problem, diag));
+  ur_plans_prefer_device(&s->plans, problem);
   UR_TRY(choose_method(s, diag));
   const ur_plan *plan = &s->plans.options[0].plan;
   double seconds = ur_plan_seconds(plan, 1, problem->threads) - plan->setup_seconds;
