@@ -28,7 +28,8 @@ unsigned ur_kernel_lanes(const ur_kernel *kernel);
 // Gives a kernel on a device at most this many. Only before it is loaded.
 void ur_kernel_limit_lanes(ur_kernel *kernel, unsigned most);
 
-// Estimates on one core: for each candidate, and for ur_kernel_load with nothing cached.
+// Estimates on one core or on the whole device: for each candidate, and for ur_kernel_load with
+// nothing cached.
 double ur_kernel_seconds_each(const ur_kernel *kernel);
 double ur_kernel_compile_seconds(const ur_kernel *kernel);
 
