@@ -234,7 +234,7 @@ class Searching(DeviceTest):
 
     def test_the_planner_knows_the_speed_of_a_device(self):
         def estimate():
-            words = [*RARE[:-1], "all", "--unknown", "weights"]
+            words = ["find", "toy.roll", FIVE_ROLLS, "--seeds", "all", "--within", "0..2^20"]
             words += ["--best", "s", "--explain", "--threads", 1, "--device", 0]
             answer = self.answer(*words, code=3)
             self.assertIn("would take", answer["error"]["message"])

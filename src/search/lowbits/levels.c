@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "sweep/coset/coset_kernel.h"
+
 enum { MOST_LEVEL_BITS = 62 }; // As for a coset.
 
 static const double INTERPRETED_SECONDS = 5e-8; // For one candidate at one level.
@@ -43,10 +45,10 @@ static bool take_hints(ur_level *level, size_t *escapes, ur_levels *levels, cons
   return true;
 }
 
-static double level_seconds(ur_level *level, double arrivals) {
+static double level_seconds(ur_level *level, const ur_problem *problem, double arrivals) {
   unsigned bits = ur_words_count(&level->bits);
   double interpreted = arrivals * exp2(bits) * INTERPRETED_SECONDS;
-  double swept = ur_coset_seconds(arrivals, bits);
+  double swept = ur_coset_seconds_for(problem, arrivals, bits);
   level->compiled = swept < interpreted;
   return fmin(swept, interpreted);
 }
@@ -59,17 +61,17 @@ static bool add_levels(ur_levels *levels, const ur_hints *hints, bool *taken, do
     ur_level level = {ur_words_without(&next->reads, &known), .first = levels->tests.count};
     for (size_t i = 0; i < UR_HINT_AXES; i++)
       known.on[i] |= level.bits.on[i];
-    spent += level_seconds(&level, survivors);
+    spent += level_seconds(&level, hints->problem, survivors);
     if (!take_hints(&level, &escapes, levels, hints, taken, &known) ||
         !UR_LIST_PUSH(&levels->list, level))
       return false;
     // The answer survives, however unlikely that is.
     survivors = 1 + survivors * exp2(ur_words_count(&level.bits) - level.told);
     ur_axis_words rest = ur_words_without(&hints->open, &known);
-    double seconds = spent + ur_coset_seconds(survivors, ur_words_count(&rest));
+    double seconds = spent + ur_coset_seconds_for(hints->problem, survivors, ur_words_count(&rest));
     if (seconds < levels->seconds && ur_words_count(&rest) <= MOST_LEVEL_BITS) {
       best = levels->list.count;
-      *levels = (ur_levels){levels->list, levels->tests, rest, escapes, seconds, seconds - spent};
+      *levels = (ur_levels){levels->list, levels->tests, rest, escapes, seconds};
     }
   }
   levels->list.count = best;
@@ -79,7 +81,8 @@ static bool add_levels(ur_levels *levels, const ur_hints *hints, bool *taken, do
 ur_status ur_levels_choose(ur_levels *levels, const ur_hints *hints, double roots, ur_diag *diag) {
   levels->list.count = levels->tests.count = 0;
   // The sweep is the one to do it if the levels gain little.
-  levels->seconds = ur_coset_seconds(roots, ur_words_count(&hints->open)) * 0.75;
+  levels->seconds =
+      ur_coset_seconds_for(hints->problem, roots, ur_words_count(&hints->open)) * 0.75;
   bool *taken = calloc(hints->list.count + 1, sizeof *taken);
   bool added = taken && add_levels(levels, hints, taken, roots);
   free(taken);

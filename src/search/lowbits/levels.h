@@ -16,10 +16,9 @@ typedef struct {
 typedef struct {
   UR_LIST(ur_level) list; // Empty if no level would save time.
   UR_LIST(ur_kernel_test) tests;
-  ur_axis_words rest;  // The open bits that no level decides.
-  size_t escapes;      // The tests assume that the first so many do not happen.
-  double seconds;      // For the levels and for the cosets that they leave, on one core.
-  double rest_seconds; // For those cosets alone.
+  ur_axis_words rest; // The open bits that no level decides.
+  size_t escapes;     // The tests assume that the first so many do not happen.
+  double seconds;     // For the levels and for the cosets that they leave, on one core.
 } ur_levels;
 
 // Takes as many levels as make the search quickest, when it is made from each of `roots` starts.

@@ -7,8 +7,6 @@
 
 #include "base/workers.h"
 #include "search/lowbits/descent.h"
-#include "sweep/coset/coset_kernel.h"
-#include "sweep/offload/offload.h"
 #include "sweep/walk/filter.h"
 
 enum {
@@ -223,15 +221,6 @@ static void release(void *work) {
   free(s);
 }
 
-// Every thread waits while a device sweeps the bits that are left.
-static double seconds_of(const solver *s) {
-  const ur_problem *problem = s->problem;
-  if (!ur_coset_is_for_device(problem, ur_words_count(&s->levels.rest)))
-    return s->levels.seconds;
-  double rest = s->levels.rest_seconds;
-  return s->levels.seconds - rest + rest * problem->threads / ur_offload_cores(problem->offload);
-}
-
 static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
   size_t width = problem->space->axes.count;
   if (width == 0 || width > UR_HINT_AXES || ur_space_advance(problem->space) ||
@@ -250,7 +239,7 @@ static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
   UR_TRY(ur_levels_choose(&s->levels, &s->hints, s->roots, diag));
   if (!s->levels.list.count)
     return UR_FAIL(diag, UR_ERR_LIMIT, UR_NOWHERE, "no bits can be decided before the others");
-  out->seconds = seconds_of(s);
+  out->seconds = s->levels.seconds;
   snprintf(out->structure, sizeof out->structure,
            "part of what was seen depends on only %u unknown bits",
            ur_words_count(&s->levels.list.items[0].bits));

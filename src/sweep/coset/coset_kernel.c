@@ -14,6 +14,9 @@ enum {
   THREADED_BITS = 22 // Fewer are not worth starting threads for.
 };
 
+// Guesses for a device: compiling a kernel and its witness, and one call.
+static const double DEVICE_SETUP_SECONDS = 0.6, DEVICE_CALL_SECONDS = 1e-4;
+
 struct ur_coset_kernel {
   const ur_problem *problem;
   size_t width;
@@ -23,6 +26,14 @@ struct ur_coset_kernel {
   ur_value *directions; // and which.
   bool adds;            // They are neighbouring bits of one axis, lowest first.
 };
+
+// Every thread waits for the device.
+double ur_coset_seconds_for(const ur_problem *problem, double cosets, unsigned count) {
+  if (!ur_coset_is_for_device(problem, count))
+    return ur_coset_seconds(cosets, count);
+  double running = exp2(count) * UR_COSET_KERNEL_SECONDS / ur_offload_cores(problem->offload);
+  return DEVICE_SETUP_SECONDS + cosets * (DEVICE_CALL_SECONDS + running) * problem->threads;
+}
 
 // The axis of a direction that is one bit, or `width`.
 static size_t axis_of_bit(const ur_space *space, const ur_value *direction) {

@@ -15,6 +15,9 @@ static inline bool ur_coset_is_for_device(const ur_problem *problem, unsigned co
   return problem->offload && count >= 17;
 }
 
+// As ur_coset_seconds, on the problem's device if they go there.
+double ur_coset_seconds_for(const ur_problem *problem, double cosets, unsigned count);
+
 // Compiles as many of the tests as fit, for cosets like this one. They are terms of `graph`, which
 // grows, on the inputs of a layout from ur_layout_trace_open. UR_ERR_LIMIT if none fits, and
 // UR_ERR_SYSTEM when there is no compiler. The caller frees *out, even on failure.
