@@ -119,14 +119,20 @@ static ur_status accept_whole(crew *c, const ur_findings *f) {
   return c->scan->ended ? UR_OK : poll_host(c);
 }
 
+// Parts shrink only until they fit, since a device is slow on very small ones.
 static ur_status accept_in_parts(crew *c, ur_findings *f, bool *explained) {
-  for (uint64_t left = f->count; left && !c->scan->ended; left -= f->count) {
+  for (uint64_t left = f->count, part = left; left && !c->scan->ended;) {
+    if (f->overflowed)
+      part = f->count / 16 > UR_MOST_MATCHES ? f->count / 16 : UR_MOST_MATCHES;
     f->first = c->scan->next;
-    f->count = left < UR_MOST_MATCHES ? left : UR_MOST_MATCHES;
+    f->count = left < part ? left : part;
     *explained = false;
     UR_TRY(ur_stretch_scan(f, &c->scanner, 0));
     *explained = true;
+    if (f->overflowed)
+      continue;
     UR_TRY(accept_whole(c, f));
+    left -= f->count;
   }
   return UR_OK;
 }

@@ -170,6 +170,14 @@ class Searching(DeviceTest):
         self.assertEqual(numbers(self.on_device(*words, "--limit", 10**6), "seed"), expected)
         self.assertEqual(numbers(self.on_device(*words, "--limit", 7), "seed"), expected[:7])
 
+    def test_a_crowd_of_matches_that_no_estimate_foresaw(self):
+        self.write("plain.roll", "param u32 p = 0;")
+        words = ["find", "plain.roll", "p / 200000 == 150", "--unknown", "p=0..2^28"]
+        self.mock("gpu")
+        answer = self.on_device(*words, "--limit", 10**6)
+        found = [solution["params"]["p"] for solution in answer["solutions"]]
+        self.assertTrue(found == list(range(30000000, 30200000)))
+
     def test_seeds_and_advances(self):
         words = ["--seeds", "1..3", "--within", "0..29999"]
         answer = self.on_device("find", "toy.roll", FIVE_ROLLS, *words)

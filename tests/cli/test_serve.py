@@ -285,6 +285,8 @@ class Guards(ServeTest):
             ({"command": "list", "lines": [1]}, "list of strings"),
             ({"command": "patch"}, "only from the command line"),
             ({"command": "serve"}, "only from the command line"),
+            ({"command": "devices"}, "only from the command line"),
+            ({"command": "find", "options": [["device", "gpu"]]}, "only from the command line"),
         ]:
             with self.subTest(str(body)[:80]):
                 self.assert_refusal(self.post(body), 400, "input", saying)

@@ -114,6 +114,8 @@ static ur_status plan(ur_exact *exact, ur_exact_options options, ur_diag *diag) 
   ur_u128 last;
   if (ur_space_last(&last, exact->survey.problem.space) && last < UINT64_MAX)
     exact->total = (uint64_t)last + 1;
+  if (exact->total == 1) // A pass interprets a lone candidate.
+    exact->survey.problem.offload = NULL;
   ur_range seen = {ur_mask(128), 0};
   ur_runner runner;
   ur_status status = ur_runner_init(&runner, &exact->survey, 0, diag);
