@@ -48,6 +48,9 @@ set_source_files_properties(workbench_assets.c PROPERTIES
                             INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/src/serve")
 
 target_sources(unroll PRIVATE ${serve_sources} workbench_assets.c)
-target_compile_definitions(unroll PRIVATE UR_WORKBENCH $<$<BOOL:${UNROLL_SANITIZE}>:UR_SANITIZED>)
+target_compile_definitions(unroll PRIVATE UR_WORKBENCH)
+if(UNROLL_SANITIZE)
+  target_compile_definitions(unroll PRIVATE UR_SANITIZED)
+endif()
 target_link_libraries(unroll PRIVATE Threads::Threads ${JANSSON})
 open_when_needed(MICROHTTPD microhttpd.h microhttpd TARGET unroll)
