@@ -12,6 +12,7 @@ enum {
   MOST_ROUNDS = 1 << 24,
   // A device's stretch should have no more hits than this, since a scan holds only so many matches.
   FEW_HITS = 1 << 13,
+  LIKELY_STRETCH = 1 << 28,
 };
 
 static const double SECONDS_A_TERM = 7e-9; // On the interpreter.
@@ -146,7 +147,7 @@ static bool is_in_sequence(const ur_layout *layout) {
 static uint64_t stretch_with(const ur_filter *filter, const ur_kernel *kernel, size_t test_count) {
   unsigned lanes = ur_kernel_lanes(kernel);
   uint64_t stretch = ur_layout_stretch(&filter->layout, lanes, ur_kernel_seconds_each(kernel));
-  double sparse = ceil(FEW_HITS / survivors_of(filter, kernel, test_count) / lanes) * lanes;
+  double sparse = ceil(FEW_HITS / survivors_of(filter, kernel, test_count));
   return filter->layout.problem->offload && sparse < (double)stretch ? (uint64_t)sparse : stretch;
 }
 
@@ -174,8 +175,11 @@ static ur_status new_kernel(ur_kernel **out, sweep *s, size_t test_count, unsign
   if (!s->problem->offload)
     return ur_kernel_new(out, &spec, vector_bits, diag);
   UR_TRY(ur_kernel_new_on_device(out, &spec, ur_offload_device(s->problem->offload), false, diag));
+  // Survivors may be far fewer than was guessed, and a scan then lengthens its stretches. But
+  // it does so only while they are brief, and lanes that jump are slow to place.
   double sparse = FEW_HITS / survivors_of(&s->filter, *out, test_count);
-  ur_layout_fit_lanes(&s->filter.layout, *out, sparse);
+  ur_layout_fit_lanes(&s->filter.layout, *out,
+                      s->filter.layout.advances ? sparse : fmax(sparse, LIKELY_STRETCH));
   return UR_OK;
 }
 

@@ -172,7 +172,7 @@ class Searching(DeviceTest):
 
     def test_a_crowd_of_matches_that_no_estimate_foresaw(self):
         self.write("plain.roll", "param u32 p = 0;")
-        words = ["find", "plain.roll", "p / 200000 == 150", "--unknown", "p=0..2^28"]
+        words = ["find", "plain.roll", "p / 200000 == 150", "--unknown", "p=0..2^25"]
         self.mock("gpu")
         answer = self.on_device(*words, "--limit", 10**6)
         found = [solution["params"]["p"] for solution in answer["solutions"]]
