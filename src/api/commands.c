@@ -34,13 +34,17 @@
 #define DEVICE_OPTION \
   {"device", "WHICH", "sweep on the best gpu, on OpenCL device N, or on the cpu (the default)", 0}
 
+#define SHARING_OPTIONS \
+  {"journal", "FILE", "record progress here, so that the same command can go on later", 0}, \
+  {"shard", "I/N", "take only part I of N, from 1; 'unroll merge' joins the parts' journals", 0}
+
 #define SEARCH_OPTIONS \
   {"explain", NULL, "show the structure found, the bits, the method and its cost", 0}, \
   {"exhaustive", NULL, "cover the unlikely cases too", 0}, \
   {"force", NULL, "run a search that would take too long", 0}, \
   {"threads", "N", "use N threads (default: every core)", 0}, \
   DEVICE_OPTION, \
-  {"journal", "FILE", "record progress here, so that the same command can go on later", 0}
+  SHARING_OPTIONS
 
 // These two are for the front end, and change nothing in an answer.
 #define LAST_OPTIONS \
@@ -131,7 +135,15 @@ static const ur_option odds_options[] = {
   {"force", NULL, "run a count that would take too long", 0},
   {"threads", "N", "use N threads (default: every core)", 0},
   DEVICE_OPTION,
+  SHARING_OPTIONS,
   MODEL_OPTIONS,
+  LAST_OPTIONS,
+};
+
+static const ur_option merge_options[] = {
+  {"journal", "JOURNAL", "the journals of one search, such as one from each --shard", UR_OPERAND | UR_REQUIRED | UR_REPEATS},
+  {"o", "OUT", "write them as one journal, for the search's own command to go on from", 0},
+  {"limit", "N", "list at most N matches or values; all are counted (default 100)", 0},
   LAST_OPTIONS,
 };
 
@@ -247,6 +259,7 @@ static const ur_command commands[] = {
   {"crack", "Recover the generator's state from what was seen", ur_answer_crack, crack_options},
   {"find", "Find the seeds, frames or params where a condition holds", ur_answer_find, find_options},
   {"odds", "Work out the chance of each value of an expression", ur_answer_odds, odds_options},
+  {"merge", "Join the journals of a search's shards, and say what is missing", ur_answer_merge, merge_options},
   {"check", "Find a model's bugs, over all params and draws", ur_answer_check, check_options},
   {"map", "Draw an expression of x and y, and say what pattern it makes", ur_answer_map, map_options},
   {"patch", "Write params into a copy of the game's file", ur_answer_patch, patch_options},

@@ -10,6 +10,7 @@ static ur_status check_options(ur_query *query) {
     return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
                    "--next needs --predict EXPR, or --of, to know what to predict");
   UR_TRY(ur_option_excludes(query, "live", "journal"));
+  UR_TRY(ur_option_excludes(query, "live", "shard"));
   if (ur_has(query, "live") && !query->on_line)
     return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE, "--live has nothing to give it lines");
   if (ur_has(query, "file") || ur_has(query, "saw") || ur_has(query, "live"))

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "api/sharing.h"
 #include "api/unknowns.h"
 #include "api/values.h"
-#include "base/sha256.h"
 #include "base/workers.h"
 
 enum { DEFAULT_LIMIT = 100, MOST_LISTED = 10000000, QUOTED_BYTES = 256 };
@@ -29,7 +29,7 @@ ur_status ur_search_options(ur_search *out, ur_session *session, uint64_t least_
                      .member = query->member,
                      .offload = query->offload,
                      .journal = ur_text_of(query, "journal")};
-  return UR_OK;
+  return ur_option_shard(&out->shard, query);
 }
 
 ur_status ur_needs_scalar(const ur_expr *expr, const char *role, ur_diag *diag) {
@@ -39,43 +39,11 @@ ur_status ur_needs_scalar(const ur_expr *expr, const char *role, ur_diag *diag) 
                  "%s must be one number or truth value, but this is %s", role, expr->type->name);
 }
 
-static void add_digest(ur_buf *out, const char *label, const char *text, size_t length) {
-  ur_buf_printf(out, "%s %s\n", label, ur_sha256(text, length).text);
-}
-
-// Files count by their text and not their names, so a search may move to another folder.
-static ur_status take_fingerprint(ur_search *search, ur_session *session) {
-  static const char *const options[] = {"cond", "of", "column", "step", "show", "best"};
-  ur_query *query = session->query;
-  ur_buf text = {0};
-  const ur_source *source = NULL;
-  for (uint32_t i = 0; (source = ur_program_source(session->program, i)); i++)
-    add_digest(&text, "model", source->text, source->length);
-  add_digest(&text, "seen", session->seen.source->text, session->seen.source->length);
-  for (size_t i = 0; i < UR_COUNT_OF(options); i++)
-    for (const ur_setting *at = NULL; (at = ur_next_setting(query, options[i], at));)
-      add_digest(&text, options[i], at->value, strlen(at->value));
-  search->fingerprint = text.failed ? NULL : ur_arena_string(&query->work, text.text, text.length);
-  ur_buf_free(&text);
-  return search->fingerprint ? UR_OK : ur_fail_memory(session->diag);
-}
-
-static ur_status prepare_journal(ur_search *search, ur_session *session) {
-  ur_query *query = session->query;
-  const char *path = search->journal;
-  if (query->on_file && !query->on_file(query->file_context, path))
-    return UR_FAIL(session->diag, UR_ERR_INPUT, UR_NOWHERE, "writing '%s' is not allowed here",
-                   path);
-  if (!*path || ur_query_file(query, path))
-    return UR_FAIL(session->diag, UR_ERR_INPUT, UR_NOWHERE, "--journal needs a real file's name");
-  return take_fingerprint(search, session);
-}
-
 ur_status ur_with_space(ur_session *session, ur_search *search,
                         ur_status (*work)(ur_session *session, ur_search *search)) {
   UR_TRY(ur_session_start(session));
   if (search->journal)
-    UR_TRY(prepare_journal(search, session));
+    UR_TRY(ur_journal_prepare(&search->fingerprint, session));
   ur_space space;
   ur_status status = ur_unknowns_read(&space, session);
   search->space = &space;
@@ -104,7 +72,11 @@ static void add_explanation(ur_node *answer, const ur_explanation *plan) {
 
 void ur_add_summary(ur_query *query, const ur_search_result *result) {
   ur_add_count(query->answer, "count", result->count);
-  ur_add_bool(query->answer, "complete", result->complete);
+  ur_shard shard = {0};
+  bool is_shard = ur_has(query, "shard") && ur_option_shard(&shard, query) == UR_OK;
+  ur_add_bool(query->answer, "complete", result->complete && !is_shard);
+  if (is_shard)
+    ur_add_shard(query, shard, &result->place, result->complete);
   if (!result->complete && result->miss_chance > 0)
     ur_add_measure(query->answer, "miss_chance", result->miss_chance);
   ur_add_string(query->answer, "method", result->method);

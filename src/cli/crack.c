@@ -15,7 +15,10 @@ static void print_verdict(const ur_node *answer, size_t listed) {
   double miss_chance = cli_number(answer, "miss_chance");
   const char *what = noun(ur_node_at(ur_node_get(answer, "solutions"), 0));
   printf("%s %s%s", cli_text(answer, "count"), what, count == 1 ? " fits" : "s fit");
-  if (cli_holds(answer, "complete"))
+  if (ur_node_get(answer, "shard")) {
+    puts(" in this shard.");
+    cli_print_shard(answer);
+  } else if (cli_holds(answer, "complete"))
     puts(". The search was complete: no other can.");
   else if (miss_chance > 0)
     printf(". The search was not complete: the chance that it missed the true %s is %.2g.\n"

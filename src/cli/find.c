@@ -53,9 +53,13 @@ static void print_verdict(const ur_node *answer) {
   printf("\n%s %s", cli_text(answer, "count"), count == 1 ? "match" : "matches");
   if (count > limit)
     printf(", of which the %s %s listed", is_ranked ? "best" : "first", limit == 1 ? "is" : "are");
-  if (cli_holds(answer, "complete"))
+  bool has_stopped = !is_ranked && count >= limit;
+  if (ur_node_get(answer, "shard")) {
+    puts(has_stopped ? ". The shard stopped there; --limit finds more." : ".");
+    cli_print_shard(answer);
+  } else if (cli_holds(answer, "complete"))
     puts(". The search was complete.");
-  else if (!is_ranked && count >= limit)
+  else if (has_stopped)
     puts(". The search stopped there; --limit finds more.");
   else if (ur_node_get(answer, "miss_chance"))
     puts(". The search was not complete; --exhaustive covers the cases that it left out.");

@@ -7,9 +7,10 @@
 
 enum { EXIT_ANSWERED, EXIT_NO, EXIT_BAD_INPUT, EXIT_GAVE_UP };
 
-static const cli_view *const views[] = {
-    &cli_run,   &cli_jump, &cli_crack,  &cli_find,    &cli_odds, &cli_check, &cli_map, &cli_patch,
-    &cli_cards, &cli_deck, &cli_combat, &cli_devices, &cli_list, &cli_show,  &cli_help};
+static const cli_view *const views[] = {&cli_run,     &cli_jump,  &cli_crack, &cli_find,
+                                        &cli_odds,    &cli_merge, &cli_check, &cli_map,
+                                        &cli_patch,   &cli_cards, &cli_deck,  &cli_combat,
+                                        &cli_devices, &cli_list,  &cli_show,  &cli_help};
 
 typedef struct {
   const ur_query *query;

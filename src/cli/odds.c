@@ -100,6 +100,7 @@ static void print_answer(const ur_node *answer) {
   print_comparison(answer);
   if (cli_holds(table, "folded"))
     puts("A row A..B sums several values; --all lists each.");
+  cli_print_shard(answer);
 }
 
 const cli_view cli_odds = {"odds", NULL, print_answer};

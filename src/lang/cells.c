@@ -1,5 +1,7 @@
 #include "lang/cells.h"
 
+#include "lang/types.h"
+
 const ur_variable *ur_cell_variable(const ur_program *program, uint32_t address) {
   uint32_t low = 0;
   for (uint32_t high = program->variable_count; high - low > 1;) {
@@ -36,4 +38,15 @@ void ur_cell_name(ur_buf *out, const ur_program *program, uint32_t address) {
     offset -= field->offset;
     type = field->type;
   }
+}
+
+const ur_type *ur_cell_type(const ur_program *program, uint32_t address) {
+  const ur_variable *variable = ur_cell_variable(program, address);
+  const ur_type *type = variable->type;
+  for (uint32_t offset = address - variable->address; type->kind != UR_TYPE_SCALAR;) {
+    const ur_field *field = type->kind == UR_TYPE_STRUCT ? ur_field_at(type, offset) : NULL;
+    type = field ? field->type : type->element;
+    offset = field ? offset - field->offset : offset % type->cells;
+  }
+  return type;
 }

@@ -2,8 +2,10 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "search/identity.h"
+#include "search/legend.h"
 #include "search/refusal.h"
 #include "search/spread/spread.h"
 
@@ -15,6 +17,7 @@ typedef struct {
   ur_outcome *outcome;
   ur_confirmer confirmer;
   ur_scan scan;
+  double costed; // How many candidates the plans are costed for.
   bool warned;
 } execution;
 
@@ -32,7 +35,45 @@ static ur_status open_journal(execution *e, ur_diag *diag) {
                          ? ur_fail_memory(diag)
                          : ur_scan_resume(&e->scan, e->search->journal, identity.text, title, diag);
   ur_buf_free(&identity);
-  return status;
+  UR_TRY(status);
+  return ur_journal_describe(e->scan.journal, e->problem->start->program, e->problem->space, NULL,
+                             e->search->shard, diag);
+}
+
+void ur_plans_narrow(ur_plans *plans, const ur_space *space, double part, double reach) {
+  for (size_t i = 0; i < plans->count; i++) {
+    ur_option *option = &plans->options[i];
+    ur_plan *plan = &option->plan;
+    double kept = plan->in_sequence && space->axes.count == 1 ? reach : part;
+    if (!option->method->scan || !(kept > 0 && kept < 1))
+      continue;
+    plan->seconds = plan->setup_seconds + (plan->seconds - plan->setup_seconds) * kept;
+    option->share = fmin((option->share + (option->share < 1 ? kept - part : 0)) / kept, 1);
+  }
+  ur_plans_sort(plans);
+}
+
+// A journal that exists is read before the search is costed, since it may leave little to do. A new
+// one is made only for a search that is not refused.
+static ur_status start(execution *e, ur_diag *diag) {
+  const ur_shard_place *place = &e->tally->result->place;
+  e->costed = exp2(ur_space_bits(e->problem->space));
+  e->scan.ended = place->is_empty;
+  if (place->is_known && !place->is_empty) {
+    ur_scan_bound(&e->scan, place->numbers.low, place->numbers.high);
+    e->costed = (double)(place->numbers.high - place->numbers.low) + 1;
+  }
+  const char *path = e->search->journal;
+  if (path && (e->scan.ended || !e->plans->count || access(path, F_OK) == 0))
+    UR_TRY(open_journal(e, diag));
+  if (e->scan.has_record) {
+    double missing = ur_stretches_missing(&e->scan.recorded, ur_scan_range(&e->scan));
+    ur_plans_narrow(e->plans, e->problem->space, missing / e->costed, 1);
+    e->costed = missing;
+  }
+  if (e->plans->count && !place->is_empty)
+    e->tally->result->method = e->plans->options[0].method->name;
+  return UR_OK;
 }
 
 // How many candidates the cheapest may scan. One that is cheapest only because it should end early
@@ -43,8 +84,7 @@ static double allowance(const execution *e) {
   for (size_t i = 1; i < plans->count && plans->options[0].share < 1; i++) {
     const ur_option *rival = &plans->options[i];
     if (ur_plan_seconds(&rival->plan, 1, plans->threads) < whole)
-      return exp2(ur_space_bits(e->problem->space)) *
-             ur_plan_seconds(&rival->plan, rival->share, plans->threads) / whole;
+      return e->costed * ur_plan_seconds(&rival->plan, rival->share, plans->threads) / whole;
   }
   return INFINITY;
 }
@@ -62,24 +102,50 @@ static ur_status scan_with(execution *e, ur_option *option, ur_diag *diag) {
     hole_last = ur_scan_hole_last(&e->scan);
     UR_TRY(scan_on(e, option, diag));
   } while (!e->scan.ended && e->scan.next > hole_last);
-  e->outcome->unfinished = e->scan.unfinished;
   option->share = 1;
   ur_plans_sort(e->plans);
   return UR_OK;
 }
 
+// A solver has covered the whole space, and so fills every hole.
+static ur_status accept_found(execution *e, ur_diag *diag) {
+  const ur_space *space = e->problem->space;
+  size_t count = e->confirmer.count;
+  ur_u128 *numbers = calloc(count + 1, sizeof *numbers);
+  if (!numbers)
+    return ur_fail_memory(diag);
+  for (size_t i = 0; i < count; i++)
+    numbers[i] = ur_space_number(space, &e->confirmer.found.items[i * space->axes.count]);
+  const ur_coverage *coverage = &e->outcome->coverage;
+  ur_stretch all = {0,
+                    ur_mask(128),
+                    numbers,
+                    count,
+                    e->confirmer.unfinished,
+                    coverage->left_out,
+                    .miss_chance = fmin(coverage->miss_chance, 1)};
+  ur_status status = UR_OK;
+  while (status == UR_OK && !e->scan.ended) {
+    ur_stretch part = ur_stretch_part(&all, (ur_range){e->scan.next, ur_scan_hole_last(&e->scan)});
+    status = ur_scan_accept(&e->scan, &part, (ur_notes){0}, diag);
+  }
+  free(numbers);
+  return status;
+}
+
 // Takes what a method that does not scan has found, past where any scan had got.
 static ur_status take_found(execution *e, ur_diag *diag) {
   const ur_space *space = e->problem->space;
+  ur_u128 last = 0;
+  if (ur_space_last(&last, space))
+    return accept_found(e, diag);
   for (size_t i = 0; i < e->confirmer.count && !e->tally->full; i++) {
     const ur_value *candidate = &e->confirmer.found.items[i * space->axes.count];
-    if (e->scan.next && ur_space_number(space, candidate) < e->scan.next)
-      continue;
     ur_status status = ur_tally_add(e->tally, candidate, NULL, diag);
     if (status != UR_OK && status != UR_NO)
       return status;
   }
-  e->outcome->unfinished = e->confirmer.unfinished;
+  e->scan.unfinished = e->confirmer.unfinished;
   e->scan.ended = true;
   return UR_OK;
 }
@@ -128,6 +194,9 @@ static void sum_up(const execution *e) {
     if (worker->most_fitted > outcome->most_fitted)
       outcome->most_fitted = worker->most_fitted;
   }
+  outcome->unfinished = e->scan.unfinished;
+  outcome->coverage.left_out |= e->scan.left_out;
+  outcome->coverage.miss_chance = fmax(outcome->coverage.miss_chance, e->scan.miss_chance);
   outcome->all_replayed &= !e->scan.has_record;
   outcome->first_unfinished = e->confirmer.first_unfinished;
   if (outcome->unfinished && !e->confirmer.unfinished)
@@ -148,11 +217,12 @@ ur_status ur_execute(ur_outcome *out, ur_plans *plans, ur_tally *tally, ur_diag 
                      .force = search->force};
   UR_TRY(ur_confirmer_init(&e.confirmer, e.problem, ur_confirmer_room(e.problem->space), diag));
   ur_plans_spread(plans, search->cluster);
-  ur_status status = UR_OK;
+  ur_status status = start(&e, diag);
   while (status == UR_OK && !e.scan.ended)
-    status = try_cheapest(&e, diag);
-  // Only a scan records its progress.
-  if (status == UR_ERR_CANCELLED && e.scan.journal && plans->options[0].method->scan)
+    status = plans->count ? try_cheapest(&e, diag) : take_found(&e, diag);
+  // Only a scan records its progress before the end.
+  if (status == UR_ERR_CANCELLED && e.scan.journal && plans->count &&
+      plans->options[0].method->scan)
     ur_diag_hint(diag, "run the same command again to go on from the journal '%s'",
                  search->journal);
   ur_status closed = ur_journal_close(e.scan.journal, status == UR_OK ? diag : NULL);

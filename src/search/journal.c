@@ -10,6 +10,7 @@
 
 #include "base/workers.h"
 #include "search/journal_text.h"
+#include "search/unite.h"
 
 #define WAIT_SECONDS 0.25
 
@@ -21,6 +22,7 @@ struct ur_journal {
   char *real_path; // Past any link; NULL if that could not be found.
   ur_digest search;
   ur_buf header;
+  ur_journal_notes notes;
   ur_stretches all, waiting; // `all` includes what is waiting.
   size_t length;             // Of the file's sound part.
   size_t compact_length;     // What the file took when it was last made compact.
@@ -84,6 +86,8 @@ static bool replace_file(ur_journal *journal, const ur_buf *text) {
 static void compact(ur_journal *journal) {
   ur_buf text = {0};
   ur_buf_add(&text, journal->header.text, journal->header.length);
+  for (size_t i = 0; i < journal->notes.count; i++)
+    ur_journal_write_note(&text, &journal->search, journal->notes.items[i]);
   ur_journal_write_records(&text, &journal->search, &journal->all);
   if (!text.failed && journal->real_path && replace_file(journal, &text))
     journal->length = text.length;
@@ -140,18 +144,36 @@ static ur_status read_file(ur_journal_content *out, const ur_journal *journal, u
   return status;
 }
 
+static ur_status take_content(ur_journal *journal, ur_journal_content *content, ur_diag *diag) {
+  journal->notes = content->notes;
+  content->notes = (ur_journal_notes){0};
+  journal->length = content->length;
+  ur_clash clash;
+  ur_status status = ur_unite(&journal->all, &clash, &content->records);
+  if (status != UR_NO)
+    return status == UR_OK ? UR_OK : ur_fail_memory(diag);
+  ur_diag_set(diag, UR_NOWHERE, "the journal %s has records that disagree", journal->path);
+  ur_diag_hint(diag, "it was left as it is; name another file, to search afresh");
+  return UR_ERR_INPUT;
+}
+
 // Reads the file, and leaves it ending in a whole line.
 static ur_status load(ur_journal *journal, ur_diag *diag) {
   ur_journal_content content = {0};
   ur_status status = read_file(&content, journal, diag);
-  journal->all = content.stretches;
-  journal->length = content.length;
+  if (status == UR_OK)
+    status = take_content(journal, &content, diag);
+  ur_journal_content_release(&content);
   UR_TRY(status);
   if (ftruncate(journal->file, (off_t)content.length) != 0)
     return fail_write(journal, errno, diag);
   if (content.length == 0)
     return append(journal, journal->header.text, journal->header.length, diag);
-  return content.open_line ? append(journal, "\n", 1, diag) : UR_OK;
+  if (content.open_line)
+    UR_TRY(append(journal, "\n", 1, diag));
+  if (content.version < UR_JOURNAL_VERSION)
+    compact(journal); // For the new header. Without it, later lines are still read.
+  return UR_OK;
 }
 
 static void release(ur_journal *journal) {
@@ -159,6 +181,7 @@ static void release(ur_journal *journal) {
     close(journal->file);
   ur_stretches_release(&journal->all);
   ur_stretches_release(&journal->waiting);
+  ur_journal_notes_release(&journal->notes);
   ur_buf_free(&journal->header);
   free(journal->path);
   free(journal->real_path);
@@ -193,6 +216,18 @@ ur_status ur_journal_add(ur_journal *journal, const ur_stretch *stretch, ur_diag
   if (!ur_stretches_add(&journal->all, stretch) || !ur_stretches_add(&journal->waiting, stretch))
     return ur_fail_memory(diag);
   return ur_seconds() - journal->written_at < WAIT_SECONDS ? UR_OK : write_waiting(journal, diag);
+}
+
+ur_status ur_journal_note(ur_journal *journal, const char *line, ur_diag *diag) {
+  if (ur_journal_notes_have(&journal->notes, line, strlen(line)))
+    return UR_OK;
+  ur_buf text = {0};
+  ur_journal_write_note(&text, &journal->search, line);
+  ur_status status = !text.failed && ur_journal_notes_add(&journal->notes, line, strlen(line))
+                         ? append(journal, text.text, text.length, diag)
+                         : ur_fail_memory(diag);
+  ur_buf_free(&text);
+  return status;
 }
 
 void ur_journal_forget_left_out(ur_journal *journal, ur_range range) {

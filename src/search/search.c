@@ -8,6 +8,7 @@
 #include "search/information.h"
 #include "search/known.h"
 #include "search/landings.h"
+#include "search/legend.h"
 #include "search/live_bits.h"
 #include "search/refusal.h"
 #include "search/spread/spread.h"
@@ -207,6 +208,9 @@ static ur_status plan_doubts(job *j, ur_diag *diag) {
   if (j->search->journal)
     return UR_FAIL(diag, UR_ERR_INPUT, UR_NOWHERE,
                    "--journal cannot record a search with gaps of unknown length or --errors");
+  if (j->search->shard.count)
+    return UR_FAIL(diag, UR_ERR_INPUT, UR_NOWHERE,
+                   "--shard cannot cut up a search with gaps of unknown length or --errors");
   ur_explanation *explanation = &j->result->explanation;
   UR_TRY(ur_doubts_measure(&j->doubts, &j->problem, j->search->errors, diag));
   explanation->bits_observed = fmax(j->doubts.bits_left, 0);
@@ -240,7 +244,7 @@ static ur_status vet_find(job *j, ur_diag *diag) {
 
 static ur_status report_unfinished(job *j, ur_diag *where, ur_diag *diag) {
   ur_diag_hint(where, "candidates that use up the step budget may fit or not; --budget raises it");
-  if (j->result->count) {
+  if (j->result->count || j->search->shard.count) {
     ur_host_warn(j->search->host, where);
     return UR_OK;
   }
@@ -262,13 +266,31 @@ static ur_status answer(job *j, ur_tally *tally, ur_diag *diag) {
   result->miss_chance = coverage->miss_chance = fmin(coverage->miss_chance, 1);
   if (outcome.unfinished)
     UR_TRY(report_unfinished(j, &outcome.first_unfinished, diag));
-  if (result->count == 0)
+  if (result->count == 0 && !j->search->shard.count)
     return blame(j, outcome.most_fitted,
                  outcome.all_replayed ? outcome.most_fitted + 1 : j->problem.entry_count, coverage,
                  diag);
   UR_TRY(ur_tally_finish(tally, diag));
   result->complete = !coverage->left_out && !outcome.unfinished && !tally->full;
   return UR_OK;
+}
+
+// Costs the plans for the shard. Where vetting has shown that nothing fits, a shard only warns, and
+// goes on with no plans: its journal must still cover it.
+static ur_status plan_shard(job *j, ur_status vetted, ur_diag *diag) {
+  if (vetted == UR_NO) {
+    if (diag)
+      ur_host_warn(j->search->host, diag);
+    ur_plans_release(&j->plans);
+    j->result->complete = false;
+    j->result->culprit = NULL;
+    return UR_OK;
+  }
+  ur_range numbers = j->result->place.numbers;
+  double total = exp2(ur_space_bits(&j->space));
+  ur_plans_narrow(&j->plans, &j->space, ((double)(numbers.high - numbers.low) + 1) / total,
+                  ((double)numbers.high + 1) / total);
+  return vetted;
 }
 
 static ur_status plan(job *j, ur_diag *diag) {
@@ -278,10 +300,15 @@ static ur_status plan(job *j, ur_diag *diag) {
     return UR_OK;
   if (j->search->errors || ur_next_gap(j->problem.entries, 0, count) < count)
     return plan_doubts(j, diag);
+  ur_shard shard = j->search->shard;
+  if (shard.count)
+    UR_TRY(ur_shard_locate(&j->result->place, shard, j->start.program, &j->space, diag));
   UR_TRY(ur_plans_make(&j->plans, &j->problem, diag));
   ur_plans_prefer_device(&j->plans, &j->problem);
   j->result->explanation.bits_observed = j->plans.bits_observed;
   ur_status status = j->search->finds ? vet_find(j, diag) : vet_crack(j, diag);
+  if (shard.count)
+    status = plan_shard(j, status, diag);
   UR_TRY(explain_plans(j, diag));
   return status;
 }

@@ -9,7 +9,7 @@ typedef struct {
   uint32_t index, count; // `index` is from 1.
 } ur_shard;
 
-// A shard's candidates, as people read them: "seed 0 to seed 255". Empty text if it has none.
+// A shard's candidates, as people read them: "seed=0 to seed=255". Empty text if it has none.
 typedef struct {
   bool is_known, is_empty;
   ur_range numbers;

@@ -329,7 +329,8 @@ class Guards(ServeTest):
         }
         for name, text in sent.items():
             self.write(name, text)
-        journal = self.folder / "journal"
+        journal, recorded = self.folder / "journal", str(self.folder / "recorded")
+        self.unroll("find", "java", "true", "--seeds", "0..9", "--journal", recorded)
         for command, operands, options in [
             ("run", [real["real.roll"], "secret()"], {}),
             ("show", [real["real.roll"]], {}),
@@ -342,6 +343,8 @@ class Guards(ServeTest):
             ("run", ["java"], {"seed": "1", "against": real["seen.txt"]}),
             ("crack", ["java", real["seen.txt"]], {"seeds": "0..9"}),
             ("find", ["java", "true"], {"seeds": "0..9", "journal": str(journal)}),
+            ("odds", ["java", "true"], {"seeds": "0..9", "journal": str(journal)}),
+            ("merge", [recorded], {}),
             ("cards", ["t:creature"], {"cards": real["cards.jsonl"]}),
             ("deck", [real["deck.txt"]], {}),
             ("combat", [real["board.txt"]], {}),

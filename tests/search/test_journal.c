@@ -197,7 +197,7 @@ static void other_files_are_refused_and_left_untouched(void **fixture) {
   finish_search(path.text);
   assert_refused(path.text, "another", "journal of a different search: two lines");
   static const char *const files[][2] = {
-      {"unroll journal 2\nanything\n", "journal of version 2"},
+      {"unroll journal 3\nanything\n", "journal of version 3"},
       {"unroll journal 10", "journal of version 10"},
       {"unroll journal 1\nsearch x", "different search"},
       {"my notes", "not an unroll journal"},

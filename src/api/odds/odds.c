@@ -7,6 +7,7 @@
 #include "api/odds/report.h"
 #include "api/out_file.h"
 #include "api/searching.h"
+#include "api/sharing.h"
 #include "api/start.h"
 #include "api/unknowns.h"
 #include "base/workers.h"
@@ -32,12 +33,34 @@ static ur_status check_start_point(ur_query *query) {
   return UR_OK;
 }
 
+// For "journal" and "shard", which go through the candidates of one count.
+static ur_status check_one_count(ur_query *query, const char *name) {
+  if (!ur_has(query, name))
+    return UR_OK;
+  UR_TRY(ur_option_excludes(query, name, "samples"));
+  if (ur_option_excludes(query, name, "vs") != UR_OK) {
+    ur_diag_hint(&query->diag, "count each variant by itself, with --set and a journal of its own");
+    return UR_ERR_INPUT;
+  }
+  if (ur_names_unknowns(query))
+    return UR_OK;
+  ur_diag_set(&query->diag, UR_NOWHERE, "--%s needs a search space, and ideal draws have none",
+              name);
+  ur_diag_hint(&query->diag, "give --seeds A..B, --within A..B, --unknown NAME or --all-states");
+  return UR_ERR_INPUT;
+}
+
 static ur_status check_options(ur_query *query) {
+  UR_TRY(check_one_count(query, "shard"));
+  UR_TRY(check_one_count(query, "journal"));
+  UR_TRY(ur_option_excludes(query, "both", "shard"));
   UR_TRY(ur_option_needs(query, "sample-seed", "samples"));
   UR_TRY(ur_option_excludes(query, "both", "vs"));
   UR_TRY(ur_option_excludes(query, "both", "samples"));
   UR_TRY(ur_option_excludes(query, "both", "unknown"));
   UR_TRY(check_start_point(query));
+  if (ur_has(query, "o") && ur_has(query, "journal"))
+    UR_TRY(ur_check_output(query, (const char *const[]){"journal", NULL}));
   return ur_check_out_file(query);
 }
 
@@ -95,11 +118,13 @@ static void describe_space(ur_buf *out, const ur_query *query, const ur_space *s
     ur_buf_puts(out, " from the initial state");
 }
 
-static const char *describe_basis(ur_query *query, const ur_space *space) {
-  if (!space)
+static const char *describe_basis(ur_query *query, const ur_odds_question *question) {
+  if (!question->space)
     return "ideal draws";
   ur_buf text = {0};
-  describe_space(&text, query, space);
+  describe_space(&text, query, question->space);
+  if (question->shard.count)
+    ur_buf_printf(&text, ", shard %u/%u only", question->shard.index, question->shard.count);
   return keep_text(query, &text);
 }
 
@@ -124,7 +149,7 @@ static ur_status add_case(ur_odds_report *report, const ur_odds_question *questi
   ur_odds_case *added = &report->cases[report->count];
   *added = (ur_odds_case){.is_real = question->space != NULL};
   added->title = title ? title : added->is_real ? "real" : "ideal";
-  added->over = describe_basis(report->session->query, question->space);
+  added->over = describe_basis(report->session->query, question);
   if (!added->over)
     return ur_fail_memory(diag);
   ur_distribution_init(&added->odds, report->expr->type);
@@ -195,7 +220,8 @@ static bool wants_other_basis(const ur_odds_report *report) {
     return false;
   unsigned effects = effects_of(report);
   return ur_has(query, "table") && !ur_has(query, "vs") && !ur_has(query, "unknown") &&
-         !report->samples && (effects & UR_DRAWS) && (effects & UR_READS_STATE);
+         !ur_has(query, "shard") && !report->samples && (effects & UR_DRAWS) &&
+         (effects & UR_READS_STATE);
 }
 
 // Stands between the engine and the host, for work that may be given up.
@@ -255,6 +281,22 @@ static void offer_samples(ur_diag *diag) {
   ur_diag_hint(diag, "%s%s--samples 1e6 gives an estimate", before.hint, *before.hint ? "; " : "");
 }
 
+static ur_status add_base(ur_odds_report *report, ur_odds_question question) {
+  ur_query *query = report->session->query;
+  ur_shard_place place = {0};
+  question.place = &place;
+  question.journal = ur_text_of(query, "journal");
+  UR_TRY(ur_option_shard(&question.shard, query));
+  if (question.journal)
+    UR_TRY(ur_journal_prepare(&question.fingerprint, report->session));
+  ur_status status = add_case(report, &question, ur_has(query, "vs") ? "base" : NULL, &query->diag);
+  if (question.shard.count) {
+    ur_add_bool(query->answer, "complete", false);
+    ur_add_shard(query, question.shard, &place, status == UR_OK);
+  }
+  return status;
+}
+
 static ur_status add_cases(ur_odds_report *report, const ur_space *space) {
   ur_session *session = report->session;
   ur_query *query = session->query;
@@ -270,7 +312,7 @@ static ur_status add_cases(ur_odds_report *report, const ur_space *space) {
                                .offload = query->offload};
   UR_TRY(ur_start_threads(&question.threads, session));
   UR_TRY(add_variants(report, &question, true));
-  UR_TRY(add_case(report, &question, ur_has(query, "vs") ? "base" : NULL, session->diag));
+  UR_TRY(add_base(report, question));
   UR_TRY(add_variants(report, &question, false));
   return wants_other_basis(report) ? add_other_basis(report, question) : UR_OK;
 }
