@@ -22,7 +22,7 @@ static bool is_spread(const char *command) {
 }
 
 static bool is_for_rank_0(const char *option) {
-  return is_among(option, (const char *[]){"journal", "shard", "o", "explain", NULL});
+  return is_among(option, (const char *[]){"journal", "o", "explain", NULL});
 }
 
 static bool refuse_file(void *context, const char *path) {

@@ -146,6 +146,20 @@ class ClusterTest(CliTest):
     def test_odds_draw_the_same_table_and_tell_of_the_same_stop(self):
         self.assertIn("30", self.same("odds", "game.roll", "60 / slow(4)", *SLOWLY))
 
+    def test_a_shard_is_spread_too(self):
+        words = ["find", "game.roll", "slow(900) == 2", *SLOWLY, "--shard", "2/2", "--json"]
+        found = [solution["seed"] for solution in json.loads(self.same(*words))["solutions"]]
+        self.assertEqual(found, [seed for seed in SEEDS[50_000:] if Toy(seed).roll(900) == 2])
+
+    def test_odds_go_on_from_a_journal_with_holes(self):
+        words = ["odds", "game.roll", "slow(6)", *SLOWLY, "--journal", "j", "--json"]
+        for shard in ("2/5", "4/5"):
+            self.assertEqual(self.outcome(self.launch([*words, "--shard", shard], 1))[0], 0)
+        counts = Counter(Toy(seed).roll(6) for seed in SEEDS)
+        rows = json.loads(self.same(*words))["outcomes"]
+        got = {row["value"]: Fraction(row["probability"]) * len(SEEDS) for row in rows}
+        self.assertEqual(got, counts)
+
     def test_rank_0_alone_answers_what_is_not_spread(self):
         self.assertEqual(self.same("find", "toy.roll", "nonsense()", "--seeds", "all", code=2), "")
         got = self.outcome(self.launch(["run", "toy.roll", "next()", "--seed", 5, "-n", 1]))
@@ -162,6 +176,13 @@ class ClusterTest(CliTest):
         code, output, errors = self.outcome(self.launch(LONG, 1, bare))
         self.check_long(code, output, errors)
         self.assertIn("warning: rank 1: ", errors)
+
+    def test_a_host_that_lacks_the_device_ends_the_search_and_is_named(self):
+        self.set_environment(OCL_ICD_VENDORS="pocl.icd")
+        bare = ["env", f"OCL_ICD_VENDORS={self.folder}/elsewhere"]
+        code, _, errors = self.outcome(self.launch([*ENDLESS, "--device", 0], 1, bare))
+        self.assertEqual(code, 2, errors)
+        self.assertIn("error: rank 1: OpenCL finds no device", errors)
 
     def check_long(self, code, output, errors):
         self.assertEqual(code, 0, errors)

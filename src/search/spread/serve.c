@@ -92,6 +92,13 @@ static ur_status serve(server *s, ur_member *member, ur_diag *diag) {
   return ur_member_serve(member, &service, diag);
 }
 
+// Whether a scan is hopeless depends on how many candidates count.
+static void keep_to_shard(ur_scan *scan, ur_shard shard) {
+  ur_range numbers;
+  if (shard.count && ur_shard_range(&numbers, shard, ur_scan_range(scan).high))
+    ur_scan_bound(scan, numbers.low, numbers.high);
+}
+
 ur_status ur_scan_serve(const ur_search *search, const ur_problem *problem, ur_diag *diag) {
   ur_buf identity = {0};
   ur_identity_across_hosts(&identity, problem);
@@ -106,6 +113,7 @@ ur_status ur_scan_serve(const ur_search *search, const ur_problem *problem, ur_d
                      .notes_cells = search->limit && ur_notes_cells(problem, search->best),
                      .force = search->force};
   UR_TRY(ur_confirmer_init(&s.confirmer, problem, 0, diag));
+  keep_to_shard(&s.scan, search->shard);
   status = serve(&s, search->member, diag);
   ur_haul_release(&s.haul);
   ur_plans_release(&s.plans);

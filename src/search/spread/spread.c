@@ -146,7 +146,8 @@ ur_status ur_scan_lead(bool *all_replayed, ur_scan *scan, ur_cluster *cluster,
   const ur_problem *problem = scan->confirmer->problem;
   const ur_plan *plan = &option->plan;
   double alone = (plan->seconds - plan->setup_seconds) * cluster->power / problem->threads;
-  double head = exp2(ur_space_bits(problem->space)) * UR_WORTH_CLUSTER_SECONDS / 2 / alone;
+  double costed = ur_stretches_missing(&scan->recorded, ur_scan_range(scan));
+  double head = costed * UR_WORTH_CLUSTER_SECONDS / 2 / alone;
   UR_TRY(ur_scan_run(scan, option->method, plan, fmin(head, most), diag));
   if (scan->ended || most <= head)
     return UR_OK;
