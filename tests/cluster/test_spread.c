@@ -10,7 +10,8 @@
 
 enum { RANKS = 3 };
 
-static const char MODEL[] = "state u64 s; u64 f() { return s * rotl(s, 23) + s; }";
+static const char MODEL[] = "state u64 s; void step() { s = s * 69069 + 1; }\n"
+                            "u64 f() { return s * rotl(s, 23) + s; }";
 
 typedef struct {
   const char *command, *operand;
@@ -68,7 +69,8 @@ static void ask(trial *t, ur_cluster *cluster) {
   ur_query_add_file(query, "wide.roll", MODEL, strlen(MODEL));
   ur_query_set(query, NULL, "wide.roll");
   ur_query_set(query, NULL, t->operand);
-  ur_query_set(query, "seeds", "1..2^48");
+  ur_query_set(query, "seed", "1");
+  ur_query_set(query, "within", "0..2^48");
   ur_query_set_cluster(query, cluster);
   ur_query_on_progress(query, proceed, t);
   t->status = ur_query_ask(query, t->command);
