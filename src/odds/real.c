@@ -65,6 +65,9 @@ static ur_status refuse(const reckoning *r, ur_diag *diag) {
               isfinite(seconds) ? ur_duration_of(seconds).text : "longer than can be reckoned");
   ur_diag_hint(diag, "estimate it with --samples N, or count a smaller space, as in --seeds A..B%s",
                ur_exact_total(r->exact) ? "; --force runs it anyway" : "");
+  if (r->question->shard.count)
+    ur_diag_hint(diag, "use more shards, or none, since only the whole may have a closed form; "
+                       "--samples N estimates the whole, and --force runs it anyway");
   return UR_ERR_LIMIT;
 }
 

@@ -372,6 +372,8 @@ class OddsTest(ShardCase):
             self.refused(*ODDS, "--samples", 9, *flag, saying="--samples")
             self.refused(*ODDS, "--vs", "bonus=1", *flag, saying="--vs")
         self.refused(*ODDS, "--both", "--shard", "1/2", saying="--both")
+        whole = ("odds", "java", "nextInt(8)", "--all-states", "--threads", 1, "--journal", "j")
+        self.refused(*whole, "--shard", "1/2", saying="closed form", code=3)
         self.assertFalse((self.folder / "j").exists())
 
 
