@@ -178,7 +178,8 @@ class ClusterTest(CliTest):
         self.assertIn("warning: rank 1: ", errors)
 
     def test_a_host_that_lacks_the_device_ends_the_search_and_is_named(self):
-        self.set_environment(OCL_ICD_VENDORS="pocl.icd")
+        # Tracing each allocation as far as Open MPI needs makes the driver's compiler take minutes.
+        self.set_environment(OCL_ICD_VENDORS="pocl.icd", LSAN_OPTIONS="detect_leaks=0")
         bare = ["env", f"OCL_ICD_VENDORS={self.folder}/elsewhere"]
         code, _, errors = self.outcome(self.launch([*ENDLESS, "--device", 0], 1, bare))
         self.assertEqual(code, 2, errors)
