@@ -34,6 +34,10 @@ def mixed(state: int) -> int:
     return state
 
 
+# The remainder, by a prime just under 2^32, leaves a solver no low bits to start from.
+CONDITION = f"mixed() % 4294967291u == {mixed(PLANTED)}"
+
+
 def check_search(output: str) -> None:
     answer = json.loads(output)
     seeds = [solution["seed"] for solution in answer["solutions"]]
@@ -42,7 +46,7 @@ def check_search(output: str) -> None:
 
 
 def search(bench: Bench, folder: Path, ranks: int, bits: int) -> Side:
-    words = ["find", "mixed.roll", f"mixed() == {mixed(PLANTED)}", "--seeds", f"0..{2**bits - 1}"]
+    words = ["find", "mixed.roll", CONDITION, "--seeds", f"0..{2**bits - 1}"]
     command = [*mpirun(folder), "-n", str(ranks), "./unroll-mpi", *words]
     return bench.peer([*command, "--threads", "1", "--json"], "", check_search)
 

@@ -82,7 +82,8 @@ class ClusterTest(CliTest):
         return process
 
     def alone(self, words, program="unroll"):
-        return self.begin([*unprivileged(self.folder), f"./{program}", *map(str, words)])
+        command = [*unprivileged(self.folder), "LSAN_OPTIONS=", f"./{program}"]
+        return self.begin([*command, *map(str, words)])
 
     def outcome(self, process, stdin=""):
         output, errors = process.communicate(stdin, timeout=TIMEOUT)
