@@ -43,7 +43,8 @@ file(GLOB mpi_sources CONFIGURE_DEPENDS src/mpi/*.c)
 list(REMOVE_ITEM engine_sources ${cli_sources} ${serve_sources} ${mpi_sources})
 
 add_library(libunroll STATIC ${engine_sources} library_models.c)
-set_target_properties(libunroll PROPERTIES OUTPUT_NAME unroll)
+set_target_properties(libunroll PROPERTIES OUTPUT_NAME unroll
+                      POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(libunroll PUBLIC include PRIVATE src)
 target_link_libraries(libunroll PRIVATE Threads::Threads ${JANSSON} ${GMP} m ${CMAKE_DL_LIBS})
 

@@ -13,6 +13,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default) // All else in the library is hidden.
+#endif
 
 struct ur_query; // From unroll.h.
 typedef struct ur_cluster ur_cluster;
@@ -50,6 +53,9 @@ void ur_query_set_cluster(struct ur_query *query, ur_cluster *cluster);
 // fails only if the transport does. The caller must then end the job, or rank 0 waits for ever.
 ur_status ur_cluster_work(const ur_transport *transport);
 
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif

@@ -15,6 +15,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default) // All else in the library is hidden.
+#endif
 
 typedef struct ur_query ur_query;
 typedef struct ur_node ur_node;
@@ -128,6 +131,9 @@ const char *ur_node_key(const ur_node *node);
 typedef bool ur_write_fn(void *context, const char *bytes, size_t length);
 bool ur_node_write_json(const ur_node *node, ur_write_fn *write, void *context);
 
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif
