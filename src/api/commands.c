@@ -82,7 +82,7 @@ static const ur_option jump_options[] = {
   {"cycles", NULL, "the cycles, longest first, and the period of any start point", 0},
   {"limit", "N", "with --cycles: list at most N of them (default 100)", 0},
   {"exhaustive", NULL, "with --cycles: walk every state, even where algebra applies", 0},
-  {"threads", "N", "try states on N threads (default: every core)", 0},
+  {"threads", "N", "use N threads (default: every core)", 0},
   MODEL_OPTIONS,
   LAST_OPTIONS,
 };
@@ -242,7 +242,7 @@ static const ur_option serve_options[] = {
   {"port", "N", "listen on this port; 0 takes any free one (default 7655, if it is free)", 0},
   {"no-open", NULL, "leave the browser alone", 0},
   CARDS_OPTION,
-  {"time", "SECONDS", "give up on any one question after this long (default 600)", 0},
+  {"timeout", "SECONDS", "give up on any one question after this long (default 600)", 0},
   LAST_OPTIONS,
 };
 

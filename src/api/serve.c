@@ -16,12 +16,12 @@ ur_status ur_answer_serve(ur_query *query) {
   uint64_t port = DEFAULT_PORT;
   double seconds = DEFAULT_SECONDS;
   UR_TRY(ur_option_count(&port, query, "port", 0, UINT16_MAX));
-  UR_TRY(ur_option_seconds(&seconds, query, "time"));
+  UR_TRY(ur_option_seconds(&seconds, query, "timeout"));
   if (ur_has(query, "cards"))
     UR_TRY(remember_cards(query));
   ur_add_count(query->answer, "port", port);
   ur_add_bool(query->answer, "any_port", !ur_has(query, "port"));
-  ur_add_measure(query->answer, "time", seconds);
+  ur_add_measure(query->answer, "timeout", seconds);
   ur_add_bool(query->answer, "open", !ur_has(query, "no-open"));
   return UR_OK;
 }

@@ -43,10 +43,6 @@ typedef struct {
 // command "help" does. The words end at NULL. The library judges them.
 cli_request cli_read_arguments(ur_query *query, const ur_node *command, char **words);
 
-// help.c
-
-void cli_print_usage(const ur_node *command);
-
 // values.c
 
 // Arrays as [1,2], structs as {x=1,y=2}.

@@ -22,7 +22,7 @@ static void print_option(const ur_node *option) {
   printf("  %-*s%s\n", NAME_WIDTH, flag, cli_text(option, "help"));
 }
 
-void cli_print_usage(const ur_node *command) {
+static void print_usage(const ur_node *command) {
   const ur_node *operands = ur_node_get(command, "operands");
   const ur_node *options = ur_node_get(command, "options");
   const ur_node *examples = ur_node_get(command, "examples");
@@ -46,7 +46,7 @@ void cli_print_usage(const ur_node *command) {
 static void print_answer(const ur_node *answer) {
   const ur_node *commands = ur_node_get(answer, "commands");
   if (ur_node_count(commands) == 1)
-    cli_print_usage(ur_node_at(commands, 0));
+    print_usage(ur_node_at(commands, 0));
   else if (commands)
     print_overview(commands);
 }

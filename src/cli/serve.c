@@ -95,7 +95,7 @@ ur_status cli_serve(const ur_node *settings, bool json) {
   serve_server *server =
       serve_start((serve_settings){.port = (uint16_t)cli_number(settings, "port"),
                                    .may_move = cli_holds(settings, "any_port"),
-                                   .job_limit = cli_number(settings, "time")},
+                                   .job_limit = cli_number(settings, "timeout")},
                   &why);
   if (!server)
     return refuse(why.text, "", json);

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "base/sorted.h"
+
 enum { POLL_EVERY = 1 << 12, MOST_PLACE_BYTES = 1 << 28, MOST_LINKS = 1 << 24 };
 
 // A gap, and the entries from there to the next.
@@ -101,19 +103,6 @@ static ur_status walk_gap(leg *l, size_t number, ur_diag *diag) {
   }
 }
 
-// The number of the first landing at or after a place.
-static size_t first_landing(const ur_landings *landings, ur_u128 place) {
-  size_t low = 0, high = landings->count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (landings->places[middle] < place)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 // As walk_gap, but tries only the lengths that end on a landing.
 static ur_status jump_gap(leg *l, size_t number, const ur_landings *landings, ur_diag *diag) {
   const ur_places *starts = &l->aligner->starts;
@@ -123,7 +112,7 @@ static ur_status jump_gap(leg *l, size_t number, const ur_landings *landings, ur
   ur_status status = ur_stream_distance(&here, l->stream, l->machine, cells, diag);
   if (status != UR_OK)
     return status == UR_NO ? walk_gap(l, number, diag) : status;
-  size_t first = first_landing(landings, here);
+  size_t first = ur_count_below(landings->places, landings->count, here);
   for (size_t i = 0; i < landings->count; i++) {
     ur_u128 place = landings->places[(first + i) % landings->count];
     ur_u128 steps = place >= here ? place - here : landings->last - here + 1 + place;

@@ -3,8 +3,8 @@
 #include "search/scan.h"
 
 #include <stdio.h>
-#include <time.h>
 
+#include "base/waiting.h"
 #include "base/workers.h"
 #include "search/stretch.h"
 
@@ -156,12 +156,7 @@ static bool empty(crew *c) {
 }
 
 static void wait_and_poll(crew *c) {
-  struct timespec until;
-  clock_gettime(CLOCK_REALTIME, &until);
-  until.tv_nsec += WAIT_NANOSECONDS;
-  until.tv_sec += until.tv_nsec / 1000000000;
-  until.tv_nsec %= 1000000000;
-  pthread_cond_timedwait(&c->changed, &c->lock, &until);
+  ur_wait_at_most(&c->changed, &c->lock, WAIT_NANOSECONDS);
   pthread_mutex_unlock(&c->lock);
   ur_status status = poll_host(c);
   pthread_mutex_lock(&c->lock);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/sorted.h"
+
 // Joining stops here, so that it takes bounded time and a damaged record costs bounded work.
 enum { MOST_JOINED_MATCHES = 256 };
 
@@ -16,11 +18,6 @@ static size_t position(const ur_stretches *stretches, ur_u128 number) {
       high = middle;
   }
   return low;
-}
-
-bool ur_stretches_overlap(const ur_stretches *stretches, const ur_stretch *stretch) {
-  size_t at = position(stretches, stretch->first);
-  return at < stretches->count && stretches->items[at].first <= stretch->last;
 }
 
 bool ur_stretches_hole(ur_range *out, const ur_stretches *stretches, ur_range within) {
@@ -48,27 +45,15 @@ double ur_stretches_missing(const ur_stretches *stretches, ur_range within) {
   return count;
 }
 
-static size_t matches_below(const ur_stretch *stretch, ur_u128 number) {
-  size_t low = 0, high = stretch->match_count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (stretch->matches[middle] < number)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 ur_stretch ur_stretch_part(const ur_stretch *stretch, ur_range range) {
   ur_stretch part = *stretch;
   if (range.high < part.last) {
     part.last = range.high;
-    part.match_count = matches_below(stretch, range.high + 1);
+    part.match_count = ur_count_below(stretch->matches, stretch->match_count, range.high + 1);
   }
   if (range.low > part.first)
     part.first = range.low;
-  size_t skipped = matches_below(&part, part.first);
+  size_t skipped = ur_count_below(part.matches, part.match_count, part.first);
   part.match_count -= skipped;
   part.matches = part.match_count ? part.matches + skipped : NULL;
   return part;

@@ -7,8 +7,6 @@
 // Zero-initialise to get none. It owns its items' matches and counts.
 typedef UR_LIST(ur_stretch) ur_stretches;
 
-bool ur_stretches_overlap(const ur_stretches *stretches, const ur_stretch *stretch);
-
 // The first run of numbers in `within` that no stretch has; false if there is none.
 bool ur_stretches_hole(ur_range *out, const ur_stretches *stretches, ur_range within);
 

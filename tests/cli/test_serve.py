@@ -167,7 +167,7 @@ class Starting(ServeTest):
 
     def test_bad_options(self):
         self.refused("serve", "--port", 65536, saying="must lie in 0..65535")
-        self.refused("serve", "--time", 0, saying="must be above 0")
+        self.refused("serve", "--timeout", 0, saying="must be above 0")
         self.refused("serve", "--cards", "none.json", saying="cannot read none.json")
         self.set_environment(TMPDIR=str(self.folder / 'no "such" folder'))
         self.refused("serve", "--port", 0, saying="cannot make a temporary folder")
@@ -512,7 +512,7 @@ class Jobs(ServeTest):
         self.assertEqual(self.lines_of(reply)[-1]["answer"]["error"]["kind"], "system")
 
     def test_the_time_limit(self):
-        self.serve("--time", 0.3)
+        self.serve("--timeout", 0.3)
         error = self.ask(ENDLESS)["error"]
         self.assertEqual(error["kind"], "limit")
         self.assertIn("0.3 s", error["message"])

@@ -1,6 +1,6 @@
 #include <pthread.h>
-#include <time.h>
 
+#include "base/waiting.h"
 #include "base/workers.h"
 #include "check/prover/formula.h"
 
@@ -98,14 +98,9 @@ static void *run_solver(void *context) {
 }
 
 static bool ends_soon(solver_run *run) {
-  struct timespec until;
-  clock_gettime(CLOCK_MONOTONIC, &until);
-  until.tv_nsec += POLL_NANOSECONDS;
-  until.tv_sec += until.tv_nsec / 1000000000;
-  until.tv_nsec %= 1000000000;
   pthread_mutex_lock(&run->lock);
   if (!run->done)
-    pthread_cond_clockwait(&run->ended, &run->lock, CLOCK_MONOTONIC, &until);
+    ur_wait_at_most(&run->ended, &run->lock, POLL_NANOSECONDS);
   bool done = run->done;
   pthread_mutex_unlock(&run->lock);
   return done;
