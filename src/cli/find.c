@@ -62,7 +62,9 @@ static void print_verdict(const ur_node *answer) {
   else if (has_stopped)
     puts(". The search stopped there; --limit finds more.");
   else if (ur_node_get(answer, "miss_chance"))
-    puts(". The search was not complete; --exhaustive covers the cases that it left out.");
+    printf(". The search was not complete: the chance that it missed any one match is %.2g.\n"
+           "--exhaustive covers the cases that it left out.\n",
+           cli_number(answer, "miss_chance"));
   else
     puts(". The search was not complete: there may be others.");
 }

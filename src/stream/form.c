@@ -40,7 +40,7 @@ void ur_form_add(ur_form *form, const ur_form *other, ur_u128 weight, ur_u128 m)
   }
 }
 
-void ur_form_scale(ur_form *form, ur_u128 weight, ur_u128 m) {
+static void scale_form(ur_form *form, ur_u128 weight, ur_u128 m) {
   form->affine = ur_affine_then(form->affine, (ur_affine){weight, 0}, m);
   unsigned kept = 0;
   for (unsigned i = 0; i < form->count; i++) {
@@ -70,14 +70,14 @@ void ur_spread_add(ur_spread *spread, const ur_spread *other, ur_u128 m) {
 // -(base + d) = -(base + width) + (width - d)
 void ur_spread_negate(ur_spread *spread, ur_u128 m) {
   spread->base = -(spread->base + spread->width);
-  ur_form_scale(&spread->offset, m - 1, m);
+  scale_form(&spread->offset, m - 1, m);
   ur_form_add_constant(&spread->offset, ur_mod(spread->width, m), m);
 }
 
 void ur_spread_scale(ur_spread *spread, ur_u128 factor, ur_u128 m) {
   spread->base *= factor;
   spread->unbounded |= __builtin_mul_overflow(spread->width, factor, &spread->width);
-  ur_form_scale(&spread->offset, ur_mod(factor, m), m);
+  scale_form(&spread->offset, ur_mod(factor, m), m);
 }
 
 void ur_spread_multiply(ur_spread *spread, ur_scalar type, ur_value factor, ur_u128 m) {

@@ -34,7 +34,6 @@ void ur_form_add_constant(ur_form *form, ur_u128 constant, ur_u128 m);
 void ur_form_add_atom(ur_form *form, ur_atom atom, ur_u128 m);
 // Adds weight * other, which must be another form.
 void ur_form_add(ur_form *form, const ur_form *other, ur_u128 weight, ur_u128 m);
-void ur_form_scale(ur_form *form, ur_u128 weight, ur_u128 m);
 // Whether every coefficient is a multiple of `divisor`, which divides the form's modulus.
 bool ur_form_vanishes(const ur_form *form, ur_u128 divisor);
 

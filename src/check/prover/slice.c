@@ -136,7 +136,8 @@ static ur_range library_bound(ur_op op, ur_scalar type, ur_range a) {
   return (ur_range){from > least ? from : least, to < most ? to : most};
 }
 
-ur_range ur_op_bound(ur_op op, ur_scalar type, ur_scalar result, ur_range a, ur_range b) {
+// ur_op_range, and tighter for remainders and the functions of the maths library.
+static ur_range tight_range(ur_op op, ur_scalar type, ur_scalar result, ur_range a, ur_range b) {
   if (type.kind == UR_FLOAT && op >= UR_OP_EXP && op <= UR_OP_COS && a.low != a.high)
     return library_bound(op, type, a);
   ur_u128 zero = ur_key(type, 0);
@@ -172,7 +173,7 @@ static ur_range op_bound(const ur_slice *slice, const ur_slice_step *step) {
     if (is_remainder_by(slice, node->b, node->a))
       return (ur_range){false, false};
   }
-  return ur_op_bound(node->op, step->operand_type, node->type, slice->ranges[node->a],
+  return tight_range(node->op, step->operand_type, node->type, slice->ranges[node->a],
                      slice->ranges[node->b]);
 }
 

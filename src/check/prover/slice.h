@@ -49,7 +49,4 @@ static inline ur_u128 ur_plain_key(ur_scalar type, ur_range range) {
   return zero < range.low ? range.low : zero > range.high ? range.high : zero;
 }
 
-// ur_op_range, and tighter for remainders and the functions of the maths library.
-ur_range ur_op_bound(ur_op op, ur_scalar type, ur_scalar result, ur_range a, ur_range b);
-
 #endif

@@ -50,7 +50,8 @@ typedef struct {
   ur_diag failure;
 } hunt;
 
-ur_lattice_cost ur_pruned_estimate(const ur_lattice_problem *problem) {
+// What ur_pruned_solve would cost.
+static ur_lattice_cost pruned_cost(const ur_lattice_problem *problem) {
   ur_windows windows;
   ur_windows_find(&windows, problem);
   ur_pruning_plan plan = ur_pruning_choose(&windows);
@@ -62,7 +63,7 @@ ur_lattice_cost ur_pruned_or_complete(const ur_lattice_problem *problem) {
   ur_lattice_cost complete = ur_lattice_estimate(problem);
   if (complete.seconds <= quick_seconds)
     return complete;
-  ur_lattice_cost pruned = ur_pruned_estimate(problem);
+  ur_lattice_cost pruned = pruned_cost(problem);
   return pruned.seconds * worthwhile_factor < complete.seconds ? pruned : complete;
 }
 

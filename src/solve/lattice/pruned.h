@@ -4,9 +4,6 @@
 
 #include "solve/lattice/lattice.h"
 
-// What ur_pruned_solve would cost.
-ur_lattice_cost ur_pruned_estimate(const ur_lattice_problem *problem);
-
 // As ur_lattice_solve, but it may miss solutions. It goes on until spent->miss_chance is at most
 // `accepted_miss`, or until it has taken many times its estimate. With nothing found, that is the
 // chance of missing a solution if there is one; otherwise, that one more exists and was missed.
