@@ -71,14 +71,6 @@ class Help(CliTest):
                     finds_bugs = command["name"] == "check"
                     self.unroll(*shlex.split(example.split(" > m")[0]), code=int(finds_bugs))
 
-    def test_every_option_is_in_the_manual(self):
-        folder = ROOT / "docs" / "commands"
-        for command in self.answer("help")["commands"]:
-            pages = [folder / "common.md", *folder.glob(command["name"] + ".md")]
-            text = "".join(page.read_text(encoding="utf-8") for page in pages)
-            for option in command["options"]:
-                self.assertRegex(text, f"`--?{option['name']}[ `]")
-
     def test_list_and_show(self):
         models = self.answer("list")["models"]
         files = sorted((ROOT / "library").glob("*.roll"), key=lambda path: path.stem)

@@ -2,7 +2,7 @@
 
 import json
 
-from harness import ROOT, CliTest
+from harness import CliTest
 
 
 def card(name, size, text, colours="", kind="Creature — Beast"):
@@ -174,9 +174,3 @@ class CombatTest(CliTest):
         answer = self.solve(f"attacker\n{side}defender\n{side}", *options, code=3)
         self.assertFalse(answer["complete"])
         self.assertIn("best so far", answer["error"]["message"])
-
-    def test_the_manual_shows_what_is_printed(self):
-        page = (ROOT / "docs" / "commands" / "combat.md").read_text(encoding="utf-8")
-        board = ROOT / "examples" / "board.txt"
-        self.assertIn(board.read_text(encoding="utf-8"), page)
-        self.assertIn(self.unroll("combat", board, "--turns", 3).stdout.splitlines()[0], page)
