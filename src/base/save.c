@@ -9,47 +9,75 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// The static functions give 0 or an errno.
+// The static functions give 0 or an errno, unless they say otherwise.
 
-static int write_and_close(int file, const char *bytes, size_t length) {
-  int error = 0;
-  while (length > 0 && !error) {
+static int write_all(int file, const char *bytes, size_t length) {
+  while (length > 0) {
     ssize_t written = write(file, bytes, length);
     if (written >= 0) {
       bytes += written;
       length -= (size_t)written;
     } else if (errno != EINTR) {
-      error = errno;
+      return errno;
     }
   }
-  return close(file) != 0 && !error ? errno : error;
+  return 0;
 }
 
-// Not by mkstemp, whose file is private whatever the umask.
-static int create_beside(int *file, char name[PATH_MAX], const char *path) {
+static int close_after(int file, int error) { return close(file) != 0 && !error ? errno : error; }
+
+static int fill(int file, const struct stat *like, const void *bytes, size_t length) {
+  if (like) // Some file systems have no permissions to keep.
+    (void)fchmod(file, like->st_mode & 0777);
+  return write_all(file, bytes, length);
+}
+
+static int folder_length(const char *path) {
   const char *slash = strrchr(path, '/');
-  int folder_length = slash ? (int)(slash + 1 - path) : 0;
+  return slash ? (int)(slash + 1 - path) : 0;
+}
+
+// Gives `*file` a fresh name beside `path`, or creates it there if it is -1. Not by mkstemp, whose
+// file is private whatever the umask.
+static int name_beside(int *file, char name[PATH_MAX], const char *path) {
+  char handle[32];
+  (void)snprintf(handle, sizeof handle, "/proc/self/fd/%d", *file);
   for (unsigned attempt = 0;; attempt++) {
-    if (snprintf(name, PATH_MAX, "%.*s.unroll-%d-%u", folder_length, path, getpid(), attempt) >=
-        PATH_MAX)
+    if (snprintf(name, PATH_MAX, "%.*s.unroll-%d-%u", folder_length(path), path, getpid(),
+                 attempt) >= PATH_MAX)
       return ENAMETOOLONG;
-    *file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (*file >= 0)
+    int result = *file >= 0 ? linkat(AT_FDCWD, handle, AT_FDCWD, name, AT_SYMLINK_FOLLOW)
+                            : (*file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (result >= 0)
       return 0;
     if (errno != EEXIST)
       return errno;
   }
 }
 
+// The file has no name until it is whole, so a process that is killed leaves nothing behind.
+// -1 where that fails; not every file system can do it.
+static int draft_unseen(char name[PATH_MAX], const char *path, const struct stat *like,
+                        const void *bytes, size_t length) {
+  if (snprintf(name, PATH_MAX, "%.*s.", folder_length(path), path) >= PATH_MAX)
+    return -1;
+  int file = open(name, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+  if (file < 0 || (!fill(file, like, bytes, length) && !name_beside(&file, name, path)))
+    return file;
+  (void)close(file);
+  return -1;
+}
+
 static int replace(const char *path, const struct stat *like, const void *bytes, size_t length) {
   char name[PATH_MAX];
-  int file = -1;
-  int error = create_beside(&file, name, path);
-  if (error)
-    return error;
-  if (like) // Some file systems have no permissions to keep.
-    (void)fchmod(file, like->st_mode & 0777);
-  error = write_and_close(file, bytes, length);
+  int file = draft_unseen(name, path, like, bytes, length), error = 0;
+  if (file < 0) {
+    error = name_beside(&file, name, path);
+    if (error)
+      return error;
+    error = fill(file, like, bytes, length);
+  }
+  error = close_after(file, error);
   if (!error && rename(name, path) != 0)
     error = errno;
   if (error)
@@ -64,7 +92,7 @@ static int save(const char *path, const struct stat *like, const void *bytes, si
     return errno == ENOENT ? replace(path, like, bytes, length) : errno;
   if (!S_ISREG(old.st_mode)) {
     int file = open(path, O_WRONLY | O_CLOEXEC);
-    return file < 0 ? errno : write_and_close(file, bytes, length);
+    return file < 0 ? errno : close_after(file, write_all(file, bytes, length));
   }
   char target[PATH_MAX];
   if (access(path, W_OK) != 0 || !realpath(path, target))

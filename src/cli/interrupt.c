@@ -21,7 +21,6 @@ static void on_signal(int number) {
 void cli_catch_interrupts(void) {
   struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);
-  signal(SIGXFSZ, SIG_IGN); // A file size limit is then a write error, like a full disk.
 }
 
 bool cli_interrupted(void) { return interrupted; }

@@ -8,24 +8,16 @@ static void complain(const char *message, const char *hint) {
   cli_print_error(&(ur_diagnostic){.message = message, .hint = hint, .file = "", .excerpt = ""});
 }
 
-static bool write_entries(const char *path, bool overwrites, const ur_node *texts) {
-  FILE *file = fopen(path, overwrites ? "w" : "wx");
-  if (!file)
-    return false;
-  for (size_t i = 0; i < ur_node_count(texts); i++)
-    fprintf(file, "%s\n", ur_node_text(ur_node_at(texts, i)));
-  bool failed = ferror(file);
-  return fclose(file) == 0 && !failed;
-}
-
 static void save(cli_live *live, const ur_node *texts) {
   const char *path = live->saving;
   live->saving = NULL;
   bool is_ours = live->saved && strcmp(live->saved, path) == 0;
-  if (!write_entries(path, live->overwrites || is_ours, texts)) {
-    const char *hint = errno == EEXIST ? "`save! FILE` overwrites it" : "";
+  int error = cli_live_save(path, live->overwrites || is_ours, texts);
+  live->has_failed_save = error != 0;
+  if (error) {
+    const char *hint = error == EEXIST ? "`save! FILE` overwrites it" : "";
     char message[1024];
-    snprintf(message, sizeof message, "cannot write '%s': %s", path, strerror(errno));
+    snprintf(message, sizeof message, "cannot write '%s': %s", path, strerror(error));
     complain(message, hint);
     return;
   }

@@ -33,6 +33,11 @@ void cli_live_print_record(const ur_node *record);
 void cli_live_print_entries(const ur_node *texts);
 void cli_live_print_help(void);
 
+// live_save.c
+
+// Writes a line for each text, whole or not at all. Gives 0 or an errno.
+int cli_live_save(const char *path, bool overwrites, const ur_node *texts);
+
 // live.c
 
 typedef struct {
@@ -42,9 +47,9 @@ typedef struct {
   int json_output; // The real standard output, while it is kept for JSON; else -1.
   size_t entries;
   bool has_candidates, is_unsaved, is_leaving;
-  const char *saving; // The file for the list that was asked for, or NULL.
-  bool overwrites;
-  char *saved; // The file last saved, or NULL.
+  const char *saving;               // The file for the list that was asked for, or NULL.
+  bool overwrites, has_failed_save; // The second is about the last `save`.
+  char *saved;                      // The file last saved, or NULL.
 } cli_live;
 
 // Gives the query its lines. `live` must stay where it is until cli_live_end.

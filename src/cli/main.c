@@ -1,5 +1,6 @@
 // unroll's command line: reads the arguments, asks the library, prints the answer.
 #include <errno.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "front.h"
@@ -18,6 +19,7 @@ typedef struct {
   cli_json json;
   cli_bar bar;
   size_t results;
+  bool has_lost_file; // A script's `save` failed, with nobody there to try again.
 } printer;
 
 static int exit_code(ur_status status) {
@@ -82,6 +84,7 @@ static ur_status ask_live(bool *is_new, ur_query *query, const char *command, pr
   cli_live_begin(&live, query, &out->bar, !out->view);
   ur_status status = ur_query_ask(query, command);
   *is_new = cli_live_end(&live);
+  out->has_lost_file = live.has_failed_save && !live.prompt.is_terminal;
   return status;
 }
 
@@ -109,7 +112,7 @@ static int ask(ur_query *query, const char *command, bool json, bool live) {
     out.view->answer(answer);
   if (ur_query_error(query) && !ferror(stdout))
     cli_print_error(ur_query_error(query));
-  return exit_code(status);
+  return out.has_lost_file ? EXIT_BAD_INPUT : exit_code(status);
 }
 
 // `help` is a spare query, which finds out what options the command takes.
@@ -148,9 +151,13 @@ static int dispatch(char **words, ur_cluster *cluster) {
   return code;
 }
 
+// The stream remembers that a write failed, but not why, and errno has moved on. So try again.
+static int output_error(void) { return write(STDOUT_FILENO, "\n", 1) < 0 ? errno : EIO; }
+
 int cli_main(char **words, ur_cluster *cluster) {
+  signal(SIGXFSZ, SIG_IGN); // A file size limit is then a write error, like a full disk.
   int code = dispatch(words, cluster);
   if (fflush(stdout) != 0 || ferror(stdout))
-    return fail(false, "cannot write to standard output", errno);
+    return fail(false, "cannot write to standard output", output_error());
   return code;
 }

@@ -1,8 +1,10 @@
 #include <dirent.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/save.h"
@@ -55,6 +57,27 @@ static void a_write_that_fails_halfway_changes_nothing(void **fixture) {
   assert_int_equal(count_files(fixture), 1);
 }
 
+// Past the size limit, the system kills a process in the middle of its write.
+static void a_killed_writer_leaves_nothing_behind(void **fixture) {
+  int unnamed = open(*fixture, O_WRONLY | O_TMPFILE, 0600);
+  if (unnamed >= 0)
+    close(unnamed);
+  scratch_path file = scratch_file(fixture, "file");
+  scratch_write(file.text, "old", 3);
+  pid_t child = fork();
+  if (child == 0) {
+    (void)signal(SIGXFSZ, SIG_DFL);
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    (void)setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, 4});
+    _exit(ur_file_save(file.text, "too long", 8, NULL));
+  }
+  int status = 0;
+  assert_int_equal(waitpid(child, &status, 0), child);
+  assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ);
+  assert_holds(file.text, "old");
+  assert_int_equal(count_files(fixture), unnamed >= 0 ? 1 : 2);
+}
+
 static void a_bad_path_is_explained(void **fixture) {
   ur_diag diag;
   assert_int_equal(ur_file_save(scratch_file(fixture, "no/a").text, "", 0, &diag), UR_ERR_SYSTEM);
@@ -67,6 +90,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       scratch_test(a_replaced_file_keeps_its_link_and_permissions),
       scratch_test(a_write_that_fails_halfway_changes_nothing),
+      scratch_test(a_killed_writer_leaves_nothing_behind),
       scratch_test(a_bad_path_is_explained),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

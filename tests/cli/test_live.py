@@ -125,7 +125,7 @@ class Pipe(LiveTest):
 
     def test_save_spares_a_file_from_elsewhere(self):
         path = self.folder / self.write("old.txt", "mine")
-        done = self.unroll(*DICE, stdin=typed("1 2", "save old.txt"))
+        done = self.unroll(*DICE, stdin=typed("1 2", "save old.txt"), code=2)
         self.assertIn("cannot write 'old.txt'", done.stderr)
         self.assertEqual(path.read_text(), "mine")
         self.unroll(*DICE, stdin=typed("1 2", "save! old.txt", 3, "save old.txt"))
