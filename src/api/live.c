@@ -232,17 +232,18 @@ static ur_status obey(ur_node **record, ur_live *live, const char *line, ur_diag
   return word.length ? add(record, live, ur_span_all(source), diag) : UR_OK;
 }
 
-static ur_node *answer_line(ur_live *live, const char *line) {
-  ur_node *record = NULL;
+// A line that ran out of memory may be half obeyed, so it cannot pass for a rejected one.
+static ur_status answer_line(ur_node **record, ur_live *live, const char *line) {
+  *record = NULL;
   ur_diag why = {0};
-  ur_status status = obey(&record, live, line, &why);
-  if (status == UR_OK)
-    return record;
-  record = new_record(live, "reject");
-  ur_add_string(record, "text", line);
-  ur_add_count(record, "entries", live->session->seen.entries.count);
-  ur_live_add_error(record, status, &why);
-  return record;
+  ur_status status = obey(record, live, line, &why);
+  if (status == UR_OK || status == UR_ERR_MEMORY)
+    return status == UR_OK ? UR_OK : ur_fail_memory(live->session->diag);
+  *record = new_record(live, "reject");
+  ur_add_string(*record, "text", line);
+  ur_add_count(*record, "entries", live->session->seen.entries.count);
+  ur_live_add_error(*record, status, &why);
+  return UR_OK;
 }
 
 static ur_status converse(ur_live *live) {
@@ -252,7 +253,7 @@ static ur_status converse(ur_live *live) {
   for (const char *line = NULL; (line = query->on_line(query->line_context, record));) {
     if (strcmp(line, "quit") == 0)
       return UR_OK;
-    record = answer_line(live, line);
+    UR_TRY(answer_line(&record, live, line));
     UR_TRY(ur_tree_status(&query->tree, &query->diag));
   }
   if (live->status == UR_ERR_LIMIT && !live->standing.result.too_few)

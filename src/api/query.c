@@ -176,11 +176,14 @@ ur_node *ur_add_error(ur_node *parent, ur_status status, const ur_diag *diag) {
   return error;
 }
 
-static void record_failure(ur_query *query, ur_status status) {
-  query->error = publish(&query->diag);
+static ur_status record_failure(ur_query *query, ur_status status) {
   ur_add_error(query->answer, status, &query->diag);
-  if (query->tree.failure != UR_OK)
+  if (query->tree.failure != UR_OK) { // A caller that is told "no" may count on an answer.
     query->answer = NULL;
+    status = ur_tree_status(&query->tree, &query->diag);
+  }
+  query->error = publish(&query->diag);
+  return status;
 }
 
 static ur_status run_command(ur_query *query, const char *name) {
@@ -204,9 +207,7 @@ ur_status ur_query_ask(ur_query *query, const char *command) {
     status = ur_tree_status(&query->tree, &query->diag);
     start_answer(query);
   }
-  if (status != UR_OK)
-    record_failure(query, status);
-  return status;
+  return status == UR_OK ? UR_OK : record_failure(query, status);
 }
 
 const ur_node *ur_query_answer(const ur_query *query) { return query->answer; }

@@ -100,20 +100,22 @@ static ur_status build_in_memory(shelf *s, const char *path, ur_diag *diag) {
   return UR_OK;
 }
 
-static bool recall(ur_path *out, const shelf *s) {
+// UR_NO when nothing is remembered.
+static ur_status recall(ur_path *out, const shelf *s) {
   ur_buf text = {0};
-  bool is_read = ur_host_read(&text, NULL, s->memo.text, NULL) == UR_OK && text.length > 0 &&
-                 text.length < sizeof out->text;
-  if (is_read)
+  ur_status status = ur_host_read(&text, NULL, s->memo.text, NULL);
+  if (status == UR_OK && text.length > 0 && text.length < sizeof out->text)
     memcpy(out->text, text.text, text.length + 1);
+  else if (status != UR_ERR_MEMORY)
+    status = UR_NO;
   ur_buf_free(&text);
-  return is_read;
+  return status;
 }
 
 static void remember(const shelf *s, const ur_path *source) {
   ur_path last;
   ur_diag warning;
-  if ((!recall(&last, s) || strcmp(last.text, source->text) != 0) &&
+  if ((recall(&last, s) != UR_OK || strcmp(last.text, source->text) != 0) &&
       ur_file_save(s->memo.text, source->text, strlen(source->text), &warning) != UR_OK)
     ur_host_warn(s->host, &warning);
 }
@@ -142,7 +144,10 @@ static ur_status open_source(shelf *s, ur_path *source, const char *path, bool h
 // than the query.
 static ur_status open_remembered(shelf *s, ur_path *source, ur_diag *diag) {
   ur_path path;
-  if (!recall(&path, s) || !name_index(s, &path))
+  ur_status recalled = recall(&path, s);
+  if (recalled == UR_ERR_MEMORY)
+    return ur_fail_memory(diag);
+  if (recalled != UR_OK || !name_index(s, &path))
     return UR_OK;
   *source = path;
   struct stat info;

@@ -133,8 +133,8 @@ static ur_status find_missing(ur_buf *missing, pass *p, const ur_traced *traced,
     else
       ur_buf_printf(missing, " or %s", each->name);
     if (!cause)
-      cause =
-          ur_remainder_below(traced, bug.function, ur_as_integer(type->scalar, each->value), NULL);
+      cause = ur_remainder_below(missing, traced, bug.function,
+                                 ur_as_integer(type->scalar, each->value), NULL);
   }
   if (cause)
     ur_blame_remainder(missing, cause);

@@ -53,8 +53,9 @@ void ur_blame_remainder(ur_buf *out, const ur_expr *remainder) {
                 UR_QUOTED(remainder->b->span));
 }
 
-const ur_expr *ur_remainder_below(const ur_traced *traced, const ur_function *function,
-                                  ur_i128 bound, const ur_value *inputs) {
+const ur_expr *ur_remainder_below(ur_buf *message, const ur_traced *traced,
+                                  const ur_function *function, ur_i128 bound,
+                                  const ur_value *inputs) {
   enum { MOST_TRIED = 64 };
   const ur_graph *graph = &traced->graph;
   for (size_t i = traced->watch.events.count, tried = 0; i-- > 0 && tried < MOST_TRIED;) {
@@ -63,9 +64,11 @@ const ur_expr *ur_remainder_below(const ur_traced *traced, const ur_function *fu
       continue;
     tried++;
     ur_value divisor = ur_constant_of(graph, event->b);
-    if ((ur_is_constant(graph, event->b) ||
-         (inputs && ur_term_compute(&divisor, graph, &event->b, 1, inputs, 0) == UR_OK)) &&
-        ur_as_integer(ur_node_of(graph, event->b)->type, divisor) == bound)
+    ur_status status = ur_is_constant(graph, event->b) ? UR_OK : UR_NO;
+    if (status == UR_NO && inputs)
+      status = ur_term_compute(&divisor, graph, &event->b, 1, inputs, 0);
+    message->failed |= status == UR_ERR_MEMORY;
+    if (status == UR_OK && ur_as_integer(ur_node_of(graph, event->b)->type, divisor) == bound)
       return event->expr;
   }
   return NULL;

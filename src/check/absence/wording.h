@@ -14,8 +14,9 @@ bool ur_names_count(const char *name);
 void ur_blame_remainder(ur_buf *out, const ur_expr *remainder);
 
 // The last remainder in `function` whose divisor is `bound`, for `inputs`; or NULL. Without
-// `inputs`, only a constant divisor counts.
-const ur_expr *ur_remainder_below(const ur_traced *traced, const ur_function *function,
-                                  ur_i128 bound, const ur_value *inputs);
+// `inputs`, only a constant divisor counts. A lack of memory fails the `message` that it is for.
+const ur_expr *ur_remainder_below(ur_buf *message, const ur_traced *traced,
+                                  const ur_function *function, ur_i128 bound,
+                                  const ur_value *inputs);
 
 #endif

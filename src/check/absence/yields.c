@@ -164,9 +164,10 @@ static ur_status report(question *q, ur_bug bug) {
   ur_buf_puts(&message, " but can never give ");
   ur_value_print(&message, type, values[0], 10);
   ur_u128 above_low = ur_key(type->scalar, values[0]) - ur_key(type->scalar, values[1]);
-  const ur_expr *cause = values[0] == values[2] ? ur_remainder_below(q->traced, bug.function,
-                                                                     (ur_i128)above_low, q->inputs)
-                                                : NULL;
+  const ur_expr *cause =
+      values[0] == values[2]
+          ? ur_remainder_below(&message, q->traced, bug.function, (ur_i128)above_low, q->inputs)
+          : NULL;
   if (cause) {
     ur_blame_remainder(&message, cause);
     bug.span = cause->span;

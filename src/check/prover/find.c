@@ -153,5 +153,5 @@ ur_status ur_prover_find(ur_verdict *out, ur_value *inputs, ur_prover *prover, u
     status = find_through_loops(&f);
   UR_LIST_FREE(&f.used);
   *out = f.verdict;
-  return status;
+  return ur_prover_end(prover, status, diag);
 }

@@ -176,5 +176,5 @@ ur_status ur_prover_find_gap(ur_verdict *out, ur_value *inputs, ur_prover *prove
     ur_reach_release(&g.versions[i]);
   UR_LIST_FREE(&g.space.outer);
   free(g.space.point);
-  return status;
+  return ur_prover_end(prover, status, diag);
 }

@@ -74,6 +74,10 @@ ur_status ur_prover_begin(ur_value *inputs, ur_prover *prover, ur_diag *diag) {
   return keep_up_with_graph(prover) ? UR_OK : ur_fail_memory(diag);
 }
 
+ur_status ur_prover_end(const ur_prover *prover, ur_status status, ur_diag *diag) {
+  return status == UR_OK && prover->flat.status == UR_ERR_MEMORY ? ur_fail_memory(diag) : status;
+}
+
 ur_term ur_prover_flat_input(ur_prover *prover, ur_term input) {
   const ur_node *node = ur_node_of(prover->graph, input);
   ur_term *copy = &prover->flat_inputs.items[node->index];

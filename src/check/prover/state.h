@@ -38,6 +38,10 @@ ur_status ur_prover_substitute(ur_term *out, ur_prover *prover, const ur_slice *
 // Starts the clock for a question, and sets `inputs` to plain values.
 ur_status ur_prover_begin(ur_value *inputs, ur_prover *prover, ur_diag *diag);
 
+// Gives a question's status. A flat graph that grew too large only leaves the question open, but
+// one that ran out of memory fails it.
+ur_status ur_prover_end(const ur_prover *prover, ur_status status, ur_diag *diag);
+
 // The flat graph's term for an INPUT of the caller's.
 ur_term ur_prover_flat_input(ur_prover *prover, ur_term input);
 

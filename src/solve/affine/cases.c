@@ -105,9 +105,10 @@ static double states_a_residue(const search *s) {
   return ceil(((double)ur_axis_last(axis_of(s)) + 1) / ur_modulus_size(s->system.modulus));
 }
 
-static double case_seconds(const search *s) {
-  return ur_system_seconds(&s->system) +
-         (ur_system_strays(&s->system) + 1) * states_a_residue(s) * UR_REPLAY_SECONDS;
+static ur_status case_seconds(double *out, const search *s, ur_diag *diag) {
+  UR_TRY(ur_system_seconds(out, &s->system, diag));
+  *out += (ur_system_strays(&s->system) + 1) * states_a_residue(s) * UR_REPLAY_SECONDS;
+  return UR_OK;
 }
 
 // Proposes each state in the declared range whose residue is x.
@@ -142,7 +143,10 @@ static ur_status test_passage(search *s, ur_passage *passage, ur_diag *diag) {
   ur_system_clear(&s->system);
   if (!ur_system_add(&s->system, passage->clues, passage->clue_count, UR_AFFINE_IDENTITY))
     return ur_fail_memory(diag);
-  if (!ur_system_is_ample(&s->system) || ur_system_seconds(&s->system) > QUICK_SECONDS)
+  double seconds = INFINITY;
+  if (ur_system_is_ample(&s->system))
+    UR_TRY(ur_system_seconds(&seconds, &s->system, diag));
+  if (seconds > QUICK_SECONDS)
     return UR_OK;
   ur_lattice_sink sink = {stop_at_first, NULL, 1, s->stages.problem->host};
   ur_system_cost spent;
@@ -189,7 +193,10 @@ static ur_status solve_case(ur_coverage *coverage, search *s, const search_case 
   UR_TRY(queue_passed(coverage, s, diag));
   if (walked == UR_NO)
     return UR_OK;
-  if (fixed && case_seconds(s) > seconds_left) {
+  double seconds = 0;
+  if (fixed)
+    UR_TRY(case_seconds(&seconds, s, diag));
+  if (fixed && seconds > seconds_left) {
     leave_out(coverage, s->walked_chance);
     return UR_OK;
   }
@@ -315,7 +322,8 @@ static ur_status plan(ur_plan *out, const ur_problem *problem, ur_diag *diag) {
   ur_status walked = walk(s, NULL, diag);
   if (walked != UR_OK && walked != UR_NO)
     return walked;
-  s->first_seconds = walked == UR_OK ? case_seconds(s) : 0;
+  if (walked == UR_OK)
+    UR_TRY(case_seconds(&s->first_seconds, s, diag));
   out->seconds = s->first_seconds * expected_cases(s);
   return measure(&out->bits_observed, s,
                  problem->explain ? INFINITY : ur_space_bits(problem->space), diag);

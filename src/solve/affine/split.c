@@ -139,9 +139,10 @@ static double joined_seconds(const parts *p) {
   return batches * ur_join_estimate(&high, p->survivors / batches).seconds;
 }
 
+// Negative when memory runs out.
 static double seconds_at(const ur_system *system, unsigned bits) {
   parts p;
-  double seconds = INFINITY;
+  double seconds = -1;
   if (gather(&p, system, bits)) {
     bool by_halves = false;
     seconds = low_seconds(&by_halves, &p) + fmin(one_by_one_seconds(&p), joined_seconds(&p));
@@ -152,7 +153,7 @@ static double seconds_at(const ur_system *system, unsigned bits) {
 
 // The places worth trying are where some divisor's factors of two end.
 ur_split ur_split_plan(const ur_system *system) {
-  ur_split best = {0, INFINITY};
+  ur_split best = {.seconds = INFINITY};
   if (!ur_is_power_of_two(system->modulus))
     return best;
   ur_u128 tried = 1;
@@ -165,8 +166,10 @@ ur_split ur_split_plan(const ur_system *system) {
     tried |= power;
     places++;
     double seconds = seconds_at(system, twos_in(divisor));
+    if (seconds < 0)
+      return (ur_split){.seconds = INFINITY, .lacks_memory = true};
     if (seconds < best.seconds)
-      best = (ur_split){twos_in(divisor), seconds};
+      best = (ur_split){.bits = twos_in(divisor), .seconds = seconds};
   }
   return best;
 }

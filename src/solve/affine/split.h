@@ -11,6 +11,7 @@
 typedef struct {
   unsigned bits;  // 0 when there is no way to split.
   double seconds; // On one core; infinite in that case.
+  bool lacks_memory;
 } ur_split;
 
 // The cheapest place to split.

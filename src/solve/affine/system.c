@@ -107,7 +107,7 @@ static double whole_seconds(const ur_system *system) {
 }
 
 typedef struct {
-  enum { WHOLE, HALVES, SPLIT } kind;
+  enum { WHOLE, HALVES, SPLIT, NO_MEMORY } kind;
   unsigned low_bits; // Of a split.
   double seconds;
 } way;
@@ -117,6 +117,8 @@ static way cheapest_way(const ur_system *system) {
   if (best.seconds <= BRIEF_SECONDS)
     return best;
   ur_split split = ur_split_plan(system);
+  if (split.lacks_memory) // Another way might take years.
+    return (way){NO_MEMORY, 0, 0};
   if (split.seconds < best.seconds)
     best = (way){SPLIT, split.bits, split.seconds};
   ur_lattice_problem lattice = lattice_of(system);
@@ -126,7 +128,11 @@ static way cheapest_way(const ur_system *system) {
   return 3 * halves < best.seconds ? (way){HALVES, 0, halves} : best;
 }
 
-double ur_system_seconds(const ur_system *system) { return cheapest_way(system).seconds; }
+ur_status ur_system_seconds(double *out, const ur_system *system, ur_diag *diag) {
+  way best = cheapest_way(system);
+  *out = best.seconds;
+  return best.kind == NO_MEMORY ? ur_fail_memory(diag) : UR_OK;
+}
 
 typedef struct {
   const ur_system *system;
@@ -150,6 +156,8 @@ ur_status ur_system_solve(ur_system_cost *spent, const ur_system *system,
   spent = spent ? spent : &unwanted;
   *spent = (ur_system_cost){0};
   way chosen = cheapest_way(system);
+  if (chosen.kind == NO_MEMORY)
+    return ur_fail_memory(diag);
   if (chosen.kind == SPLIT)
     return ur_split_solve(spent, system, chosen.low_bits, &filtered, diag);
   spent->joined = chosen.kind == HALVES;

@@ -40,7 +40,7 @@ bool ur_system_is_ample(const ur_system *system);
 double ur_system_strays(const ur_system *system);
 
 // The expected time of a solve on one core.
-double ur_system_seconds(const ur_system *system);
+ur_status ur_system_seconds(double *out, const ur_system *system, ur_diag *diag);
 
 // Reports each x that fits all clues once, as ur_lattice_solve does, or else as ur_pruned_solve.
 ur_status ur_system_solve(ur_system_cost *spent, const ur_system *system,
