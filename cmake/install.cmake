@@ -30,7 +30,7 @@ configure_file(cmake/unroll.pc.in "${generated}/unroll.pc" @ONLY)
 install(FILES "${generated}/unroll.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
 # Laid out as in the source, so that the pages' links hold.
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md ARCHITECTURE.md LICENSE TYPE DOC)
 install(FILES ARCHITECTURE.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs examples TYPE DOC)
 if(UNROLL_WORKBENCH)
