@@ -4,10 +4,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/workers.h"
 #include "search/identity.h"
 #include "search/legend.h"
 #include "search/refusal.h"
 #include "search/spread/spread.h"
+
+static const double FIRST_REVIEW_SECONDS = 2, LONGEST_REVIEW_SECONDS = 300;
 
 typedef struct {
   const ur_search *search;
@@ -89,19 +92,57 @@ static double allowance(const execution *e) {
   return INFINITY;
 }
 
-static ur_status scan_on(execution *e, const ur_option *option, ur_diag *diag) {
+static ur_status scan_on(execution *e, const ur_option *option, double most, ur_diag *diag) {
   if (!e->search->cluster || option->plan.in_sequence)
-    return ur_scan_run(&e->scan, option->method, &option->plan, allowance(e), diag);
-  return ur_scan_lead(&e->outcome->all_replayed, &e->scan, e->search->cluster, option, allowance(e),
-                      diag);
+    return ur_scan_run(&e->scan, option->method, &option->plan, most, diag);
+  return ur_scan_lead(&e->outcome->all_replayed, &e->scan, e->search->cluster, option, most, diag);
 }
 
-static ur_status scan_with(execution *e, ur_option *option, ur_diag *diag) {
+// Scans about `most` candidates of each hole, and stops at the first that this does not fill.
+static ur_status scan_holes(execution *e, const ur_option *option, double most, ur_diag *diag) {
   ur_u128 hole_last;
   do {
     hole_last = ur_scan_hole_last(&e->scan);
-    UR_TRY(scan_on(e, option, diag));
+    UR_TRY(scan_on(e, option, most, diag));
   } while (!e->scan.ended && e->scan.next > hole_last);
+  return UR_OK;
+}
+
+// Refuses to go on if the rest would take too long. It counts one match more than was found, so
+// that a search with none yet is given time in proportion to its limit.
+static ur_status judge_pace(const execution *e, double seconds_each, ur_diag *diag) {
+  const ur_scan *scan = &e->scan;
+  ur_range range = ur_scan_range(scan);
+  double wanted = (double)e->search->limit - (double)scan->found;
+  double needed = wanted * (double)(scan->next - range.low) / ((double)scan->found + 1);
+  double seconds = seconds_each * fmin(needed, (double)(range.high - scan->next));
+  return seconds <= UR_LONGEST_SECONDS ? UR_OK
+                                       : ur_refuse_too_rare(e->problem, scan->found, seconds, diag);
+}
+
+// For a scan that was let through only because it should reach its limit early. It is judged
+// when that is overdue, and then at growing intervals.
+static ur_status scan_on_trust(execution *e, const ur_option *option, double whole, ur_diag *diag) {
+  double allowed = allowance(e), a_second = e->costed / whole, started = ur_seconds();
+  double part = fmax(2 * option->share * e->costed, FIRST_REVIEW_SECONDS * a_second);
+  ur_u128 first = e->scan.next;
+  for (double done = 0; done + 1 < allowed; part = fmin(done, LONGEST_REVIEW_SECONDS * a_second)) {
+    UR_TRY(scan_holes(e, option, fmin(part, allowed - done), diag));
+    done = (double)(e->scan.next - first);
+    if (e->scan.ended)
+      break;
+    UR_TRY(judge_pace(e, (ur_seconds() - started) / done, diag));
+  }
+  return UR_OK;
+}
+
+static ur_status scan_with(execution *e, ur_option *option, ur_diag *diag) {
+  double whole = ur_plan_seconds(&option->plan, 1, e->plans->threads);
+  // Where a rival takes over within the time, it is the rival that is judged.
+  bool is_trusted = option->share < 1 && !e->search->force &&
+                    whole * fmin(allowance(e) / e->costed, 1) > UR_LONGEST_SECONDS;
+  UR_TRY(is_trusted ? scan_on_trust(e, option, whole, diag)
+                    : scan_holes(e, option, allowance(e), diag));
   option->share = 1;
   ur_plans_sort(e->plans);
   return UR_OK;

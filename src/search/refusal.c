@@ -1,5 +1,6 @@
 #include "search/refusal.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -101,6 +102,18 @@ ur_status ur_refuse_too_long(const ur_problem *problem, double seconds, bool has
                  "if `%s` is a position in `%s`, declare its range, as in `%s in 0..%u`; otherwise "
                  "try --seeds; --force runs it anyway",
                  index->name, buffer->name, index->name, buffer->type->cells);
+  return UR_ERR_LIMIT;
+}
+
+ur_status ur_refuse_too_rare(const ur_problem *problem, uint64_t found, double seconds,
+                             ur_diag *diag) {
+  ur_diag_set(diag, UR_NOWHERE,
+              "matches are rarer than expected, with %" PRIu64 " so far: the rest of this search "
+              "of %.0f unknown bits would take about %s%s",
+              found, ur_space_bits(problem->space), ur_duration_of(seconds).text,
+              found ? "" : ", or far longer");
+  ur_diag_hint(diag,
+               "a lower --limit or a looser condition would shorten it; --force runs it anyway");
   return UR_ERR_LIMIT;
 }
 

@@ -21,6 +21,10 @@ ur_status ur_refuse_too_wide(const ur_problem *problem, ur_diag *diag);
 ur_status ur_refuse_too_long(const ur_problem *problem, double seconds, bool has_structure,
                              ur_diag *diag);
 
+// A `find` has `found` matches so far, and at that rate needs `seconds` more.
+ur_status ur_refuse_too_rare(const ur_problem *problem, uint64_t found, double seconds,
+                             ur_diag *diag);
+
 // Something fits the first `fit` entries, and nothing was found for the first `unfit`.
 ur_status ur_report_no_fit(const ur_problem *problem, size_t fit, size_t unfit,
                            const ur_coverage *coverage, ur_diag *diag);
