@@ -1,4 +1,5 @@
 // The kind `unreachable`, for branches and enum results that no setting reaches.
+#include "base/row_set.h"
 #include "base/span.h"
 #include "check/absence/goal.h"
 #include "check/absence/wording.h"
@@ -8,7 +9,7 @@
 typedef struct {
   ur_loose loose;
   ur_checker *checker;
-  UR_LIST(const void *) done; // Branches and functions.
+  ur_row_set done; // The addresses of branches and functions.
 } pass;
 
 // Goto and loops are lowered to IFs as well, but only a case's test stands after that word.
@@ -179,10 +180,10 @@ static ur_status judge_event(pass *p, const ur_traced *traced, const ur_event *e
   const void *place = !is_branch    ? (const void *)function
                       : event->stmt ? (const void *)event->stmt
                                     : event->expr;
-  for (size_t i = 0; i < p->done.count; i++)
-    if (p->done.items[i] == place)
-      return UR_OK;
-  if (!UR_LIST_PUSH(&p->done, place))
+  ur_value address = (uintptr_t)place;
+  if (ur_row_set_find(&p->done, &address) < p->done.count)
+    return UR_OK;
+  if (!ur_row_set_add(&p->done, &address))
     return ur_fail_memory(p->checker->diag);
   if (!is_in_use(p->checker, function))
     return UR_OK;
@@ -194,7 +195,7 @@ static ur_status judge_event(pass *p, const ur_traced *traced, const ur_event *e
 }
 
 ur_status ur_check_dead_code(ur_checker *checker) {
-  pass p = {.checker = checker};
+  pass p = {.checker = checker, .done.width = 1};
   ur_status status = ur_loose_init(&p.loose, checker, true);
   for (size_t i = 0; i < checker->traced_count; i++) {
     const ur_traced *traced = &checker->traced[i];
@@ -202,6 +203,6 @@ ur_status ur_check_dead_code(ur_checker *checker) {
       status = judge_event(&p, traced, &traced->watch.events.items[k]);
   }
   ur_loose_release(&p.loose);
-  UR_LIST_FREE(&p.done);
+  ur_row_set_release(&p.done);
   return status;
 }

@@ -37,8 +37,17 @@ static ur_term meets(ur_traced *traced, const ur_goal *goal, bool takes_any_valu
   return any;
 }
 
+static ur_status find_and_note(ur_verdict *out, ur_taken *taken, ur_traced *traced, ur_term holds,
+                               ur_diag *diag) {
+  ur_value *inputs = NULL;
+  UR_TRY(ur_traced_find(out, &inputs, traced, holds, diag));
+  ur_status status = inputs ? ur_taken_note(taken, traced, inputs, diag) : UR_OK;
+  free(inputs);
+  return status;
+}
+
 // Beyond a cut, only "impossible" can be trusted.
-static ur_status decide_in(ur_verdict *out, ur_traced *traced, const ur_goal *goal,
+static ur_status decide_in(ur_verdict *out, ur_taken *taken, ur_traced *traced, const ur_goal *goal,
                            bool takes_any_value, ur_diag *diag) {
   *out = UR_GAVE_UP;
   if (!traced->prover)
@@ -46,7 +55,7 @@ static ur_status decide_in(ur_verdict *out, ur_traced *traced, const ur_goal *go
   ur_graph *graph = &traced->graph;
   ur_term holds = meets(traced, goal, takes_any_value, false);
   ur_term real = meets(traced, goal, takes_any_value, true);
-  UR_TRY(ur_traced_find(out, NULL, traced, real, diag));
+  UR_TRY(find_and_note(out, taken, traced, real, diag));
   if (*out != UR_PROVED_IMPOSSIBLE || real == holds)
     return UR_OK;
   ur_term trends = UR_TRUE;
@@ -67,13 +76,16 @@ static ur_status decide(ur_verdict *out, ur_loose *loose, const ur_goal *goal, b
     if (is_loose)
       UR_TRY(ur_loose_trace(&traced, loose, i));
     ur_verdict verdict = UR_GAVE_UP;
-    UR_TRY(decide_in(&verdict, traced, goal, takes_any_value, checker->diag));
+    UR_TRY(decide_in(&verdict, &loose->taken, traced, goal, takes_any_value, checker->diag));
     *out = verdict == UR_PROVED_IMPOSSIBLE ? *out : verdict;
   }
   return UR_OK;
 }
 
 ur_status ur_goal_decide(ur_verdict *out, ur_loose *loose, const ur_goal *goal) {
+  *out = UR_FOUND_POSSIBLE;
+  if (goal->branch && ur_taken_has(&loose->taken, goal->branch, goal->value))
+    return UR_OK;
   UR_TRY(decide(out, loose, goal, false, false));
   if (*out != UR_FOUND_POSSIBLE && loose->effects)
     UR_TRY(decide(out, loose, goal, true, false));

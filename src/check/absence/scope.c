@@ -50,6 +50,7 @@ void ur_loose_release(ur_loose *loose) {
       ur_traced_release(&loose->traced[i]);
   free(loose->traced);
   free(loose->is_loose);
+  ur_row_set_release(&loose->taken.sides);
 }
 
 ur_status ur_loose_trace(ur_traced **out, ur_loose *loose, size_t subject) {

@@ -5,6 +5,7 @@
 #ifndef UR_CHECK_ABSENCE_SCOPE_H
 #define UR_CHECK_ABSENCE_SCOPE_H
 
+#include "check/absence/taken.h"
 #include "check/traced.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
   bool *is_loose;    // By cell, below `global_end`.
   unsigned effects;  // A subject with none of these needs no second trace.
   ur_traced *traced; // By subject; made when first needed.
+  ur_taken taken;    // In either kind of trace.
 } ur_loose;
 
 // Loosens each global that some function writes. `loosens_all` adds the params that are held, and

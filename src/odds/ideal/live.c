@@ -15,6 +15,15 @@ static bool has(const uint64_t *set, size_t holder) { return set[holder / 64] >>
 static void include(uint64_t *set, size_t holder) { set[holder / 64] |= 1ULL << holder % 64; }
 static void exclude(uint64_t *set, size_t holder) { set[holder / 64] &= ~(1ULL << holder % 64); }
 
+// The least holder in the set that is above `holder`, or 0.
+static size_t next_in(const ur_routines *r, const uint64_t *set, size_t holder) {
+  size_t word = holder / 64;
+  uint64_t rest = set[word] & ~UINT64_C(1) << holder % 64;
+  while (!rest && ++word < set_words(r))
+    rest = set[word];
+  return rest ? word * 64 + ur_trailing_zeros(rest) : 0;
+}
+
 static void mark_changed(const ur_routines *r, const ur_routine *routine) {
   uint64_t *changed = set_at(r, routine, routine->actions.count - 1);
   for (size_t i = 0; i < routine->actions.count; i++) {
@@ -24,7 +33,8 @@ static void mark_changed(const ur_routines *r, const ur_routine *routine) {
     for (size_t w = 0; action->kind == UR_ACT_CALL && w < set_words(r); w++)
       changed[w] |= changed_by(r, &r->routines.items[action->target])[w];
   }
-  for (size_t holder = 0; holder < r->holders.count; holder++)
+  exclude(changed, 0);
+  for (size_t holder = 0; (holder = next_in(r, changed, holder));)
     if (!r->holders.items[holder].outlasts_call || !routine->function)
       exclude(changed, holder);
   include(changed, routine->result);
@@ -99,14 +109,14 @@ ur_cell_list ur_live_cells(ur_routines *r, const ur_routine *routine, uint32_t p
     return *list;
   const uint64_t *set = set_at(r, routine, place);
   size_t count = 1;
-  for (size_t holder = 1; holder < r->holders.count; holder++)
-    count += has(set, holder) ? r->holders.items[holder].count : 0;
+  for (size_t holder = 0; (holder = next_in(r, set, holder));)
+    count += r->holders.items[holder].count;
   uint32_t *addresses = ur_arena_array(&r->arena, count, sizeof *addresses);
   if (!addresses)
     return *list;
   addresses[list->count++] = r->condition;
-  for (size_t holder = 1; holder < r->holders.count; holder++)
-    for (uint32_t i = 0; has(set, holder) && i < r->holders.items[holder].count; i++)
+  for (size_t holder = 0; (holder = next_in(r, set, holder));)
+    for (uint32_t i = 0; i < r->holders.items[holder].count; i++)
       addresses[list->count++] = r->holders.items[holder].address + i;
   list->addresses = addresses;
   return *list;
