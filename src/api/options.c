@@ -8,6 +8,8 @@
 
 #define MOST_SECONDS 1e6
 
+enum { MOST_SETTINGS = 1 << 16 };
+
 typedef struct {
   char text[80];
 } label;
@@ -104,6 +106,9 @@ static ur_status check_required(ur_query *query, const ur_command *command) {
 ur_status ur_options_bind(ur_query *query, const ur_command *command) {
   ur_setting *settings = query->settings.items;
   size_t count = query->settings.count;
+  if (count > MOST_SETTINGS)
+    return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
+                   "too many options and arguments: the limit is %d", MOST_SETTINGS);
   for (size_t i = 0; i < count; i++)
     settings[i].option = NULL;
   for (size_t i = 0; i < count; i++)

@@ -100,8 +100,10 @@ bool ur_enter(ur_compiler *c) {
 }
 
 void ur_too_deep(ur_compiler *c, ur_span at) {
-  ur_refuse(c, at, "chains of operators, `else if` and calls nest too; split it up, or use a table",
-            "this is nested too deeply");
+  ur_refuse(
+      c, at, "chains of operators, `else if` and calls nest too; split it up, or use a table",
+      "this is nested too deeply: the limits are %d levels of syntax, and %d through all calls",
+      UR_MAX_PARSE_DEPTH, UR_MAX_TREE_DEPTH);
 }
 
 bool ur_table_reserve(ur_compiler *c, ur_table *table, size_t (*hash_of)(const void *item)) {

@@ -218,8 +218,9 @@ const char *ur_scan_member(ur_scanner *s, size_t index) {
 
 static void skip(ur_scanner *s, unsigned depth) {
   int c = ur_scan_peek(s);
+  _Static_assert(DEEPEST == 64, "the message names the limit");
   if (depth > DEEPEST)
-    ur_scan_fail(s, "this is nested too deeply to be card data");
+    ur_scan_fail(s, "this is nested too deeply to be card data: the limit is 64");
   else if (c == '"')
     read_string(s, NULL);
   else if (c == '[')

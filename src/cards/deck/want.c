@@ -267,7 +267,8 @@ static ur_status parse_unary(parser *p) {
 
 static ur_status parse_binary(parser *p, int least_precedence) {
   if (++p->depth > MOST_DEPTH)
-    return UR_FAIL(p->diag, UR_ERR_INPUT, next_token(p), "this is nested too deeply");
+    return UR_FAIL(p->diag, UR_ERR_INPUT, next_token(p),
+                   "this is nested too deeply: the limit is %d", MOST_DEPTH);
   UR_TRY(parse_unary(p));
   for (int previous = 0;;) {
     size_t i = 0;

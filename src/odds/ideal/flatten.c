@@ -188,7 +188,10 @@ ur_status ur_routines_make(ur_routines *out, const ur_program *program, const ur
   UR_LIST_FREE(&shared.temporaries);
   if (shared.status == UR_ERR_LIMIT ||
       (double)shared.actions * (double)out->holders.count > MOST_LIVE_BITS)
-    return UR_FAIL(diag, UR_ERR_LIMIT, expr->span, "this runs too much code for exact odds");
+    return UR_FAIL(diag, UR_ERR_LIMIT, expr->span,
+                   "this runs too much code for exact odds: the limits are %d operations, and %.0f "
+                   "for operations times variables",
+                   MOST_ACTIONS, MOST_LIVE_BITS);
   if (shared.status != UR_OK || !ur_routines_find_live(out))
     return ur_fail_memory(diag);
   ur_routines_find_shortcuts(out);

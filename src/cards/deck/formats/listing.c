@@ -73,7 +73,8 @@ static bool could_be_name(const char *name) {
 ur_status ur_listing_add(ur_listing *listing, ur_span name, ur_listed_card card) {
   ur_diag *diag = listing->diag;
   if (name.length > LONGEST_NAME)
-    return UR_FAIL(diag, UR_ERR_INPUT, card.span, "this is too long for a card's name");
+    return UR_FAIL(diag, UR_ERR_INPUT, card.span,
+                   "this is too long for a card's name: the limit is %d bytes", LONGEST_NAME);
   card.name = tidy_copy(&listing->deck->arena, name);
   if (!card.name)
     return ur_fail_memory(diag);
