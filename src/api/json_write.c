@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "api/node.h"
+#include "base/printable.h"
+#include "base/text.h"
 
 // Gathers the small pieces, since a call of `write` costs more than making one.
 typedef struct {
@@ -25,10 +27,12 @@ static inline bool put_byte(sink *out, char byte) {
   return true;
 }
 
+static inline bool is_simple(char c) { return c >= ' ' && c < 0x7f && c != '"' && c != '\\'; }
+
 // Copies what needs no escape and no flush, and gives the rest.
 static inline const char *put_simple(sink *out, const char *text) {
   size_t used = out->used;
-  for (; used < sizeof out->bytes && (signed char)*text > '"' && *text != '\\'; text++)
+  for (; used < sizeof out->bytes && is_simple(*text); text++)
     out->bytes[used++] = *text;
   out->used = used;
   return text;
@@ -41,46 +45,25 @@ static bool put(sink *out, const char *text) {
   return true;
 }
 
-// The length of the well-formed UTF-8 character at `text`, or 0.
-static size_t character_length(const unsigned char *text) {
-  unsigned lead = text[0];
-  if (lead < 0x80)
-    return 1;
-  if (lead < 0xC2 || lead > 0xF4)
-    return 0;
-  unsigned least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-  unsigned most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-  if (text[1] < least || text[1] > most)
-    return 0;
-  size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  for (size_t i = 2; i < length; i++)
-    if ((text[i] & 0xC0) != 0x80)
-      return 0;
-  return length;
-}
-
-// The length of the character at `text`, or 0 if it needs an escape.
-static size_t plain_length(const unsigned char *text) {
-  return *text >= ' ' && *text != '"' && *text != '\\' ? character_length(text) : 0;
-}
-
-// A byte that is not UTF-8, as in an odd file name, becomes the replacement character.
-static bool put_escape(sink *out, unsigned char byte) {
-  char escape[8] = {'\\', (char)(byte == '\n' ? 'n' : byte)};
-  if (byte != '\n' && byte != '"' && byte != '\\')
-    snprintf(escape, sizeof escape, "\\u%04x", byte < ' ' ? byte : 0xFFFDU);
-  return put(out, escape);
+// Takes one character. A byte that is not UTF-8, as in an odd file name, becomes the replacement
+// character.
+static bool put_character(sink *out, const char **text) {
+  const char *start = *text;
+  uint32_t code = ur_utf8_next(text);
+  char spelt[12] = {0};
+  if (code == '\n' || code == '"' || code == '\\')
+    snprintf(spelt, sizeof spelt, "\\%c", code == '\n' ? 'n' : (char)code);
+  else if (code == '\t' || ur_drives_terminal(code) || code > 0x10ffff)
+    snprintf(spelt, sizeof spelt, "\\u%04x", code > 0x10ffff ? 0xfffdU : code);
+  else
+    memcpy(spelt, start, (size_t)(*text - start));
+  return put(out, spelt);
 }
 
 static bool put_string(sink *out, const char *text) {
   bool written = put_byte(out, '"');
-  while (written && *(text = put_simple(out, text))) {
-    size_t length = plain_length((const unsigned char *)text);
-    if (!length)
-      written = put_escape(out, *text++);
-    for (; written && length; length--)
-      written = put_byte(out, *text++);
-  }
+  while (written && *(text = put_simple(out, text)))
+    written = put_character(out, &text);
   return written && put_byte(out, '"');
 }
 

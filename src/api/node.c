@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/printable.h"
+
 enum { FIRST_ROOM = 4 };
 
 static void *allocate(ur_tree *tree, size_t size) {
@@ -60,6 +62,15 @@ static bool make_room(ur_node *parent) {
   return true;
 }
 
+// Front ends print a node's text as it is. JSON, which has escapes, keeps the original.
+static void show_printably(ur_node *node) {
+  size_t size = strlen(node->text) + 1;
+  char *shown = allocate(node->tree, size);
+  if (shown)
+    ur_make_printable(memcpy(shown, node->text, size));
+  node->shown = shown;
+}
+
 ur_node *ur_add_text(ur_node *parent, const char *key, ur_node_kind kind, const char *text) {
   size_t key_size = key ? strlen(key) + 1 : 0, text_size = text ? strlen(text) + 1 : 0;
   ur_node *node = parent ? allocate(parent->tree, sizeof *node + key_size + text_size) : NULL;
@@ -70,6 +81,8 @@ ur_node *ur_add_text(ur_node *parent, const char *key, ur_node_kind kind, const 
   node->kind = kind;
   node->key = key ? memcpy(strings, key, key_size) : NULL;
   node->text = text ? memcpy(strings + key_size, text, text_size) : NULL;
+  if (kind == UR_NODE_STRING && text && !ur_is_printable(text))
+    show_printably(node);
   parent->children[parent->count++] = node;
   return node;
 }

@@ -1,5 +1,6 @@
 #include "api/replay_command.h"
 
+#include "base/printable.h"
 #include "observe/value_text.h"
 
 static bool needs_quotes(const char *word) {
@@ -9,14 +10,24 @@ static bool needs_quotes(const char *word) {
   return !*word || *word == '='; // zsh expands "=name".
 }
 
+// Gives the rest of the word. A control character is spelt out, since it cannot be shown or pasted.
+static const char *add_quoted_character(ur_buf *out, const char *word) {
+  size_t length = ur_control_length(word);
+  for (size_t i = 0; i < length; i++)
+    ur_buf_printf(out, "'\"$(printf '\\%03o')\"'", (unsigned char)word[i]);
+  if (!length)
+    ur_buf_add(out, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
+  return word + (length ? length : 1);
+}
+
 static void add_word(ur_buf *out, const char *word) {
   if (!needs_quotes(word)) {
     ur_buf_printf(out, " %s", word);
     return;
   }
   ur_buf_puts(out, " '");
-  for (; *word; word++)
-    ur_buf_add(out, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
+  while (*word)
+    word = add_quoted_character(out, word);
   ur_buf_puts(out, "'");
 }
 

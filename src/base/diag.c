@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/printable.h"
+
 enum { BYTES_BEFORE_CARET = 70, EXCERPT_BYTES = 160 };
 
 static bool continues_character(char byte) { return ((unsigned char)byte & 0xC0) == 0x80; }
@@ -25,8 +27,9 @@ uint32_t ur_span_line(ur_span at) {
 
 // Control characters become spaces: they would move the caret, or drive the reader's terminal.
 static void blank_controls(char *text) {
+  ur_make_printable(text);
   for (; *text; text++)
-    if ((unsigned char)*text < ' ' || *text == 0x7F)
+    if (*text == '\t' || *text == '\n')
       *text = ' ';
 }
 
@@ -73,6 +76,7 @@ void ur_diag_set(ur_diag *diag, ur_span at, const char *format, ...) {
   va_end(arguments);
   if (at.source) {
     snprintf(fresh.file, sizeof fresh.file, "%s", at.source->name);
+    ur_make_printable(fresh.file);
     fresh.line = ur_span_line(at);
     quote_place(&fresh, at);
   }

@@ -1,14 +1,14 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/list.h"
+#include "base/printable.h"
 
-enum { BYTE_ORDER_MARK = 0xfeff, NO_CHARACTER = 0x110000 };
-
-typedef enum { UTF8, UTF16_LITTLE, UTF16_BIG, UTF32_LITTLE, UTF32_BIG, WINDOWS_1252 } encoding;
+enum { BYTE_ORDER_MARK = 0xfeff, REPLACEMENT = 0xfffd, NO_CHARACTER = 0x110000 };
 
 typedef struct {
   const unsigned char *at, *end;
@@ -21,16 +21,6 @@ static bool starts_with(const input *in, const char *bytes, size_t length) {
 }
 
 static bool is_surrogate(uint32_t code) { return code >= 0xd800 && code <= 0xdfff; }
-
-// Bytes 0x80 to 0x9f; the rest of Windows-1252 is Latin-1.
-static uint32_t next_windows_1252(input *in) {
-  static const uint16_t codes[32] = {
-      0x20ac, 0xfffd, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
-      0x2039, 0x0152, 0xfffd, 0x017d, 0xfffd, 0xfffd, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
-      0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0xfffd, 0x017e, 0x0178};
-  unsigned byte = *in->at++;
-  return byte >= 0x80 && byte < 0xa0 ? codes[byte - 0x80] : byte;
-}
 
 // Takes nothing when the bytes are not well formed.
 static uint32_t next_utf8(input *in) {
@@ -53,76 +43,81 @@ static uint32_t next_utf8(input *in) {
   return code;
 }
 
-static uint32_t next_unit(input *in, size_t size, bool big_endian) {
-  if (left(in) < size)
-    return NO_CHARACTER;
-  uint32_t unit = 0;
-  for (size_t i = 0; i < size; i++)
-    unit = unit << 8 | in->at[big_endian ? i : size - 1 - i];
-  in->at += size;
-  return unit;
-}
-
-static uint32_t next_utf16(input *in, bool big_endian) {
-  uint32_t high = next_unit(in, 2, big_endian);
-  if (high < 0xd800 || high >= 0xdc00)
-    return high;
-  uint32_t low = next_unit(in, 2, big_endian);
-  if (low < 0xdc00 || low > 0xdfff)
-    return NO_CHARACTER;
-  return 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
-}
-
-static uint32_t next_character(input *in, encoding from) {
-  switch (from) {
-  case UTF8: { // A stray byte was most likely pasted in from Windows-1252.
-    uint32_t code = next_utf8(in);
-    return code == NO_CHARACTER ? next_windows_1252(in) : code;
-  }
-  case UTF16_LITTLE:
-  case UTF16_BIG: return next_utf16(in, from == UTF16_BIG);
-  case UTF32_LITTLE:
-  case UTF32_BIG: return next_unit(in, 4, from == UTF32_BIG);
-  default: return next_windows_1252(in);
-  }
-}
-
-// Windows-1252 text can hold a well-formed UTF-8 sequence by chance, so the majority decides.
-static bool is_mostly_utf8(input in) {
-  ptrdiff_t lead = 0;
-  while (left(&in)) {
-    uint32_t code = next_utf8(&in);
-    if (code == NO_CHARACTER) {
-      in.at++;
-      lead--;
-    } else {
-      lead += code >= 0x80;
-    }
-  }
-  return lead > 0;
-}
-
-static encoding detect(input in) {
-  static const struct {
-    const char *bytes;
-    size_t length;
-    encoding means;
-  } marks[] = {{"\xef\xbb\xbf", 3, UTF8},
-               {"\xff\xfe\0\0", 4, UTF32_LITTLE},
-               {"\0\0\xfe\xff", 4, UTF32_BIG},
-               {"\xff\xfe", 2, UTF16_LITTLE},
-               {"\xfe\xff", 2, UTF16_BIG}};
-  for (size_t i = 0; i < UR_COUNT_OF(marks); i++)
-    if (starts_with(&in, marks[i].bytes, marks[i].length))
-      return marks[i].means;
-
+// iconv's name for UTF-16 or UTF-32, or NULL for text in bytes.
+static const char *wide_encoding(input in) {
+  if (starts_with(&in, "\xff\xfe\0\0", 4) || starts_with(&in, "\0\0\xfe\xff", 4))
+    return "UTF-32";
+  if (starts_with(&in, "\xff\xfe", 2) || starts_with(&in, "\xfe\xff", 2))
+    return "UTF-16";
   // Without a mark, UTF-16 shows itself by the zero half of each ASCII character.
   size_t zeros[2] = {0, 0};
   for (size_t i = 0; i < left(&in); i++)
     zeros[i % 2] += in.at[i] == 0;
   if (zeros[0] > left(&in) / 4 || zeros[1] > left(&in) / 4)
-    return zeros[0] > zeros[1] ? UTF16_BIG : UTF16_LITTLE;
-  return is_mostly_utf8(in) ? UTF8 : WINDOWS_1252;
+    return zeros[0] > zeros[1] ? "UTF-16BE" : "UTF-16LE";
+  return NULL;
+}
+
+static bool is_utf8(input in) {
+  while (left(&in))
+    if (next_utf8(&in) == NO_CHARACTER)
+      return false;
+  return true;
+}
+
+// Appends as UTF-8 all that comes before the first bytes that mean nothing.
+static void convert(ur_buf *out, iconv_t converter, input *in) {
+  char block[4096], *from = NULL;
+  memcpy(&from, &in->at, sizeof from); // iconv lacks a const, but only reads.
+  size_t unread = left(in);
+  for (bool has_more = true; has_more;) {
+    char *to = block;
+    size_t room = sizeof block;
+    has_more = iconv(converter, &from, &unread, &to, &room) == (size_t)-1 && errno == E2BIG;
+    ur_buf_add(out, block, sizeof block - room);
+  }
+  in->at = in->end - unread;
+}
+
+// Line by line, since a file may have been added to by several programs.
+static void convert_narrow(ur_buf *out, iconv_t windows_1252, input *in) {
+  while (left(in)) {
+    const unsigned char *end = memchr(in->at, '\n', left(in));
+    input line = {in->at, end ? end + 1 : in->end};
+    in->at = line.end;
+    if (is_utf8(line)) {
+      ur_buf_add(out, line.at, left(&line));
+      continue;
+    }
+    for (convert(out, windows_1252, &line); left(&line); convert(out, windows_1252, &line)) {
+      ur_utf8_add(out, REPLACEMENT); // One of its five unassigned bytes.
+      line.at++;
+    }
+  }
+}
+
+// Points *in at well-formed UTF-8, which is in `room` unless the bytes were that already.
+static ur_status make_utf8(input *in, ur_buf *room, const char *name, ur_diag *diag) {
+  const char *wide = wide_encoding(*in), *encoding = wide ? wide : "WINDOWS-1252";
+  if (!wide && is_utf8(*in))
+    return UR_OK;
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if ((intptr_t)converter == -1)
+    return UR_FAIL(diag, UR_ERR_SYSTEM, UR_NOWHERE,
+                   "cannot convert %s from %s: %s; save it as UTF-8", name, encoding,
+                   strerror(errno));
+  size_t length = left(in);
+  ur_buf_puts(room, "");
+  (wide ? convert : convert_narrow)(room, converter, in);
+  (void)iconv_close(converter);
+  if (left(in))
+    return UR_FAIL(diag, UR_ERR_INPUT, UR_NOWHERE,
+                   "%s is not text: its %s is damaged or cut short near byte %zu", name, encoding,
+                   length - left(in));
+  if (room->failed)
+    return ur_fail_memory(diag);
+  *in = (input){(unsigned char *)room->text, (unsigned char *)room->text + room->length};
+  return UR_OK;
 }
 
 // What stands for a typographic character, or NULL to keep it.
@@ -171,6 +166,8 @@ typedef struct {
 static void add_character(ur_buf *out, uint32_t code, quoting *quotes) {
   if (code >= 0xff01 && code <= 0xff5e && code != 0xff02) // Full-width ASCII, but for the quote.
     code = code - 0xff01 + '!';
+  if (ur_drives_terminal(code) || code == 0xfffe || code == 0xffff) // XML forbids the last two.
+    code = REPLACEMENT;
   const char *plain = plain_form(code);
   if (plain && plain[0] == '"' && quotes->opener == '"')
     plain = NULL;
@@ -199,47 +196,54 @@ static ur_status fail_binary(input in, const char *name, ur_diag *diag) {
 }
 
 // After an escape character, passes over the rest of a terminal's colour code, if that is what it
-// is.
-static bool skip_colour_code(input *in, encoding from) {
+// is. grep follows each of its colours with the code K.
+static bool skip_colour_code(input *in) {
   input rest = *in;
-  if (!left(&rest) || next_character(&rest, from) != '[')
+  if (!starts_with(&rest, "[", 1))
     return false;
-  uint32_t code = ';';
-  while (left(&rest) && (code == ';' || (code >= '0' && code <= '9')))
-    code = next_character(&rest, from);
-  if (code == 'm')
-    *in = rest;
-  return code == 'm';
+  do
+    rest.at++;
+  while (left(&rest) && (*rest.at == ';' || (*rest.at >= '0' && *rest.at <= '9')));
+  if (!starts_with(&rest, "m", 1) && !starts_with(&rest, "K", 1))
+    return false;
+  in->at = rest.at + 1;
+  return true;
 }
 
-static ur_status transcode(ur_buf *out, input whole, const char *name, ur_diag *diag) {
-  encoding from = detect(whole);
+// Appends well-formed UTF-8 in its plain form. False if it is binary data.
+static bool add_plain(ur_buf *out, input in) {
   uint32_t previous = 0;
   quoting quotes = {0};
-  for (input in = whole; left(&in);) {
-    uint32_t code = next_character(&in, from);
+  while (left(&in)) {
+    uint32_t code = next_utf8(&in);
     if (code == 0x1a && !left(&in)) // DOS's end-of-file mark.
       break;
-    if (code == 0x1b && skip_colour_code(&in, from))
+    if (code == 0x1b && skip_colour_code(&in))
       continue;
     if (is_control(code) && code != 0x1b)
-      return fail_binary(whole, name, diag);
-    if (code >= NO_CHARACTER || is_surrogate(code))
-      return UR_FAIL(diag, UR_ERR_INPUT, UR_NOWHERE,
-                     "%s is not text: its UTF-%d is damaged or cut short near byte %zu", name,
-                     from >= UTF32_LITTLE ? 32 : 16, (size_t)(in.at - whole.at));
+      return false;
     if (code != '\n' || previous != '\r')
-      add_character(out, code == '\r' ? '\n' : code, &quotes);
+      add_character(out, code == '\r' ? '\n' : code == '\f' || code == '\v' ? ' ' : code, &quotes);
     previous = code;
   }
-  return out->failed ? ur_fail_memory(diag) : UR_OK;
+  return true;
+}
+
+static ur_status transcode(ur_buf *out, input bytes, const char *name, ur_diag *diag) {
+  ur_buf converted = {0};
+  input text = bytes;
+  ur_status status = make_utf8(&text, &converted, name, diag);
+  if (status == UR_OK && !add_plain(out, text))
+    status = fail_binary(bytes, name, diag);
+  ur_buf_free(&converted);
+  return status == UR_OK && out->failed ? ur_fail_memory(diag) : status;
 }
 
 // Whether the bytes can be kept as they are. It has no early exit, so that it vectorises.
 static bool is_plain(const unsigned char *bytes, size_t length) {
   unsigned char odd = 0;
   for (size_t i = 0; i < length; i++)
-    odd |= (unsigned char)((unsigned char)(bytes[i] - ' ') >= 0x60 &&
+    odd |= (unsigned char)((unsigned char)(bytes[i] - ' ') >= 0x5f &&
                            (unsigned char)(bytes[i] - '\t') >= 2);
   return !odd;
 }

@@ -35,7 +35,7 @@ TEST(encodings_agree) {
   decodes(BYTES("\0n\0\xe9\0 \x20\xac"), "né €");
   decodes(BYTES("\xff\xfe\0\0n\0\0\0"), "n");
   decodes(BYTES("\xff\xfe\x3c\xd8\xb2\xdf"), "🎲");
-  decodes(BYTES("é€ and a stray \xe9"), "é€ and a stray é");
+  decodes(BYTES("é€\nadded: \xe9\x81\n"), "é€\nadded: é\ufffd\n");
   decodes(NULL, 0, "");
   decodes(BYTES("\xef\xbb\xbf"), "");
 }
@@ -57,6 +57,11 @@ TEST(typography_ends_no_string_or_comment) {
   decodes(BYTES("\"\\\" \u201d\""), "\"\\\" \u201d\"");
   decodes(BYTES("// 5\"\n\u201cc\u201d"), "// 5\"\n\"c\"");
   decodes(BYTES("// a\u2028b"), "// a b");
+}
+
+TEST(nothing_is_left_that_drives_a_terminal) {
+  decodes(BYTES("\x1b[01;31m\x1b[K7\x1b[m\x1b[K"), "7");
+  decodes(BYTES("\x1b[2J \xc2\x9b \x7f\f\x1b"), "\ufffd[2J \ufffd \ufffd \ufffd");
 }
 
 TEST(binary_is_refused) {
@@ -122,6 +127,7 @@ int main(void) {
       cmocka_unit_test(line_ends_become_newlines),
       cmocka_unit_test(typography_becomes_ascii),
       cmocka_unit_test(typography_ends_no_string_or_comment),
+      cmocka_unit_test(nothing_is_left_that_drives_a_terminal),
       cmocka_unit_test(binary_is_refused),
       cmocka_unit_test(files_that_cannot_be_read),
       cmocka_unit_test(the_host_may_supply_files),
