@@ -146,7 +146,10 @@ static ur_status assign_named(ur_assignment *to, ur_span item) {
   ur_span name = ur_take_name(&item);
   if (!name.source) {
     ur_diag_set(session->diag, item, "expected NAME=VALUE");
-    if (to->storage == UR_STORAGE_STATE)
+    if (to->storage != UR_STORAGE_STATE && item.offset &&
+        item.source->text[item.offset - 1] == ',' && ur_is_digit(ur_span_at(item, 0)))
+      ur_diag_hint(session->diag, "a comma ends a value; write 0.5, 1000, or an array as [1,2,3]");
+    else if (to->storage == UR_STORAGE_STATE)
       ur_diag_hint(session->diag, "name each state variable, as in %s=1; an array is [1,2,3]",
                    session->program->variables[0]->name);
     return UR_ERR_INPUT;

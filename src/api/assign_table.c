@@ -39,17 +39,34 @@ static ur_status store_cells(ur_assignment *to, ur_part part, const ur_csv_table
   return UR_OK;
 }
 
+// The option's text has had its dashes and quotes made plain, but a file's name must keep them.
+static ur_status name_as_typed(const char **out, ur_query *query, ur_span path) {
+  *out = ur_arena_string(&query->work, ur_span_text(path), path.length);
+  if (!*out)
+    return ur_fail_memory(&query->diag);
+  for (const ur_setting *at = NULL; (at = ur_next_setting(query, "set", at));) {
+    const char *mark = strchr(at->value, '@');
+    const ur_source *plain = NULL;
+    if (mark)
+      UR_TRY(ur_text_decode(&plain, &query->work, "", mark + 1, strlen(mark + 1), &query->diag));
+    if (plain && strcmp(plain->text, *out) == 0) {
+      *out = mark + 1;
+      break;
+    }
+  }
+  return UR_OK;
+}
+
 ur_status ur_assign_table(ur_assignment *to, ur_part part, ur_span path) {
   ur_query *query = to->session->query;
   ur_diag *diag = to->session->diag;
   const ur_type *element = NULL;
   UR_TRY(ur_csv_table_element(&element, part.type, path, diag));
-  const char *name = ur_arena_string(&query->work, ur_span_text(path), path.length);
-  if (!name)
-    return ur_fail_memory(diag);
+  const char *name = NULL;
+  UR_TRY(name_as_typed(&name, query, path));
   const ur_source *source = NULL;
   UR_TRY(ur_text_read(&source, &query->work, &query->host, name, diag));
   ur_csv_table table;
-  UR_TRY(ur_csv_table_read(&table, &query->work, source, diag));
+  UR_TRY(ur_csv_table_read(&table, &query->work, source, part.type, diag));
   return store_cells(to, part, &table, element);
 }

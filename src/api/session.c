@@ -60,7 +60,10 @@ ur_status ur_session_observe(ur_session *session, const char *name, const ur_exp
   ur_span text = UR_NOWHERE;
   UR_TRY(path ? ur_text_read(&text.source, &query->work, &query->host, path, session->diag)
               : ur_option_span(&text, query, "saw"));
-  ur_observation_format format = {of, ur_text_of(query, "column")};
+  ur_span column = UR_NOWHERE;
+  if (ur_has(query, "column"))
+    UR_TRY(ur_option_span(&column, query, "column"));
+  ur_observation_format format = {of, column.source ? column.source->text : NULL};
   return ur_observations_read(&session->seen, session->program, text.source, format, &query->host,
                               session->diag);
 }

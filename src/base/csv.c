@@ -41,3 +41,20 @@ ur_span ur_csv_cell(ur_csv *csv) {
   csv->rest = ur_span_from(csv->rest, end + at_separator);
   return ur_span_trim(cell);
 }
+
+ur_span ur_csv_without_filler(ur_span line) {
+  for (;;) {
+    if (line.length && ur_span_skip(line, line.length - 1, ";, \t") == line.length)
+      line.length--;
+    else if (line.length > 2 && ur_span_skip(line, line.length - 3, ";,\t") == line.length - 2 &&
+             ur_span_is(ur_span_from(line, line.length - 2), "\"\""))
+      line.length -= 2;
+    else
+      return line;
+  }
+}
+
+bool ur_csv_is_empty_row(ur_span line) {
+  return ur_span_skip(line, 0, "\t;,| \"") == line.length || ur_span_starts(line, "```") ||
+         (ur_span_starts(line, "sep=") && ur_span_trim(line).length <= strlen("sep=;"));
+}

@@ -15,4 +15,10 @@ typedef struct {
 // line ends; doubled quotes in it stay doubled. A quote that does not enclose a whole cell is text.
 ur_span ur_csv_cell(ur_csv *csv);
 
+// The line without the empty cells that a spreadsheet adds to make its rows equally long.
+ur_span ur_csv_without_filler(ur_span line);
+
+// Whether the line says nothing: an empty row, Excel's `sep=;`, or Markdown's fence around a paste.
+bool ur_csv_is_empty_row(ur_span line);
+
 #endif

@@ -38,8 +38,23 @@ static void add_input(reader *in) {
   free(bytes);
 }
 
+// Gives --set NAME=@- the name under which standard input is known. False for any other value.
+static bool set_table_from_input(reader *in, const char *value) {
+  const char *mark = strstr(value, "=@-");
+  char named[512];
+  if (!mark || mark[3] ||
+      snprintf(named, sizeof named, "%.*s=@" INPUT_NAME, (int)(mark - value), value) >=
+          (int)sizeof named)
+    return false;
+  add_input(in);
+  ur_query_set(in->query, "set", named);
+  return true;
+}
+
 // `kind` is what help calls the value.
 static void set(reader *in, const char *name, const char *kind, const char *value) {
+  if (name && value && strcmp(name, "set") == 0 && set_table_from_input(in, value))
+    return;
   bool is_file = strcmp(kind, "FILE") == 0 || strcmp(kind, "MODEL") == 0;
   bool is_state = strcmp(kind, "STATE") == 0;
   if (value && (is_file || is_state) && strcmp(value, is_file ? "-" : "@-") == 0) {

@@ -7,6 +7,7 @@
 
 typedef struct {
   ur_csv_table table;
+  const ur_type *array, *element; // NULL if only the axes are wanted.
   ur_csv csv;
   uint32_t margin;      // Empty columns to the left of the corner.
   UR_LIST(ur_span) row; // The latest, from the margin to its last cell that is not empty.
@@ -15,14 +16,16 @@ typedef struct {
   ur_diag *diag;
 } reader;
 
-static const char delimiters[] = "\t;,|";
+static const char delimiters[] = "\t;,| ";
 
-static bool is_blank(ur_span line) { return ur_span_skip(line, 0, "\t;,| \"") == line.length; }
+static bool is_blank(ur_span line) {
+  return ur_csv_is_empty_row(line) || ur_span_starts(line, "# ");
+}
 
 // The first that cuts `line` in two or more; else a single column's.
 static char delimiter_of(ur_span line) {
   line = ur_span_trim(line);
-  for (const char *delimiter = "\t;,| "; *delimiter; delimiter++) {
+  for (const char *delimiter = delimiters; *delimiter; delimiter++) {
     ur_csv csv = {.rest = line, .delimiter = *delimiter};
     ur_csv_cell(&csv);
     if (!csv.row_ended)
@@ -45,28 +48,97 @@ static bool find_corner(reader *r, ur_span line, char delimiter) {
   return true;
 }
 
-// Whatever stands above a corner is a title. Without one, the table starts at the first cell.
-static void find_start(reader *r, ur_span text) {
-  r->csv.rest = ur_span_from(text, text.length);
+// Whatever stands above a corner is a title.
+static bool find_axes(reader *r, ur_span text) {
   while (text.length) {
-    ur_span from = text;
+    r->csv.rest = text;
     ur_span line = ur_span_take_line(&text);
     for (const char *each = delimiters; *each && ur_span_has(line, '\\'); each++)
-      r->table.has_axes = r->table.has_axes || find_corner(r, line, *each);
-    if (r->table.has_axes || find_corner(r, line, ' ')) {
-      r->table.has_axes = true;
-      r->csv.rest = from;
-      return;
-    }
-    if (!r->csv.rest.length && !is_blank(line) && !ur_span_starts(line, "sep="))
-      r->csv = (ur_csv){.rest = from, .delimiter = delimiter_of(line)};
+      if (find_corner(r, line, *each))
+        return true;
   }
+  return false;
+}
+
+static bool is_value(const reader *r, ur_span cell) {
+  ur_value value = 0;
+  return ur_is_digit(ur_span_at(cell, 0)) ||
+         (cell.length && ur_value_parse(&value, cell, r->element, NULL) == UR_OK);
+}
+
+static bool starts_with_word(const reader *r, ur_span line) {
+  ur_span word = ur_span_from(line, ur_span_skip(line, 0, "\t;,| \""));
+  uint32_t end = 0;
+  while (end < word.length && !ur_span_skip(ur_span_from(word, end), 0, "\t;,| \""))
+    end++;
+  char first = ur_span_at(word, 0);
+  return (ur_is_letter(first) || (first & 0x80)) && !is_value(r, ur_span_slice(word, 0, end));
+}
+
+typedef struct {
+  uint32_t margin, filled, values; // Counts of cells.
+} row_shape;
+
+static row_shape shape_of(const reader *r, ur_span line) {
+  row_shape shape = {0};
+  for (ur_csv csv = {.rest = line, .delimiter = r->csv.delimiter}; !csv.row_ended;) {
+    ur_span cell = ur_csv_cell(&csv);
+    shape.margin += !cell.length && !shape.filled;
+    shape.filled += cell.length > 0;
+    shape.values += is_value(r, cell);
+  }
+  return shape;
+}
+
+// A title has no value. So that a row of slips is not lost, it is also narrower than the table, or
+// apart from it. Gives the text from the first line of `above` that is none, to the file's end.
+static ur_span skip_titles(const reader *r, ur_span above, ur_span below) {
+  ur_span rows = below;
+  uint32_t width = shape_of(r, ur_span_take_line(&rows)).filled;
+  while (above.length) {
+    ur_span line = ur_span_take_line(&above), rest = above;
+    row_shape shape = shape_of(r, line);
+    bool is_apart = rest.length && is_blank(ur_span_take_line(&rest));
+    if (!is_blank(line) && (shape.values || (shape.filled >= width && !is_apart)))
+      return ur_span_from(ur_span_all(line.source), line.offset);
+  }
+  return below;
+}
+
+static uint32_t common_margin(const reader *r, ur_span text) {
+  uint32_t margin = UINT32_MAX;
+  while (text.length && margin) {
+    ur_span line = ur_span_take_line(&text);
+    uint32_t own = is_blank(line) ? margin : shape_of(r, line).margin;
+    margin = own < margin ? own : margin;
+  }
+  return margin == UINT32_MAX ? 0 : margin;
+}
+
+// Without axes, the table starts below any titles, in the first column that has anything in it.
+static void find_matrix(reader *r, ur_span all) {
+  ur_span below = ur_span_from(all, all.length), first = below;
+  for (ur_span text = all; text.length && !below.length;) {
+    ur_span from = text, line = ur_span_take_line(&text);
+    if (!is_blank(line) && !first.length)
+      first = from;
+    if (!is_blank(line) && !starts_with_word(r, line))
+      below = from;
+  }
+  ur_span rest = below = below.length ? below : first;
+  r->csv.delimiter = delimiter_of(ur_span_take_line(&rest));
+  r->csv.rest = skip_titles(r, ur_span_slice(all, 0, below.offset), below);
+  r->margin = common_margin(r, r->csv.rest);
 }
 
 static ur_status take_row(reader *r) {
   ur_span rest = r->csv.rest;
   r->line = ur_span_take_line(&rest);
   r->row.count = 0;
+  if (is_blank(r->line)) {
+    r->csv.rest = rest;
+    return UR_OK;
+  }
   r->csv.row_ended = false;
   for (uint32_t column = 0; !r->csv.row_ended; column++) {
     ur_span cell = ur_csv_cell(&r->csv);
@@ -148,7 +220,14 @@ static ur_status add_row(reader *r) {
   return UR_OK;
 }
 
-// Without axes, nothing tells an empty row between others from one whose values were lost.
+// Whether the row just taken, which is empty, could be one whose values were lost unnoticed. Axes
+// or a declared height would show that, and a spreadsheet writes such a row's separators.
+static bool could_be_lost_row(const reader *r) {
+  if (r->table.has_axes || r->array->count || ur_span_starts(r->line, "# "))
+    return false;
+  return r->table.width == 1 || ur_span_has(r->line, r->csv.delimiter);
+}
+
 static ur_status read_rows(reader *r) {
   ur_span empty = UR_NOWHERE;
   while (r->csv.rest.length) {
@@ -157,8 +236,8 @@ static ur_status read_rows(reader *r) {
     if (is_first)
       r->table.first_row = r->line;
     if (!r->row.count)
-      empty = empty.source ? empty : r->line;
-    else if (empty.source && !r->table.has_axes)
+      empty = !empty.source && could_be_lost_row(r) ? r->line : empty;
+    else if (empty.source)
       return UR_FAIL(r->diag, UR_ERR_INPUT, empty, "this row is empty; fill it or remove it");
     else
       UR_TRY(is_first && r->table.has_axes ? read_heading(r) : add_row(r));
@@ -167,7 +246,11 @@ static ur_status read_rows(reader *r) {
 }
 
 static ur_status read_table(reader *r, ur_arena *arena, const ur_source *source) {
-  find_start(r, ur_span_all(source));
+  r->table.has_axes = find_axes(r, ur_span_all(source));
+  if (!r->table.has_axes && !r->array)
+    return UR_OK;
+  if (!r->table.has_axes)
+    find_matrix(r, ur_span_all(source));
   r->table.delimiter = r->csv.delimiter;
   UR_TRY(read_rows(r));
   if (!r->cells.count)
@@ -180,8 +263,10 @@ static ur_status read_table(reader *r, ur_arena *arena, const ur_source *source)
 }
 
 ur_status ur_csv_table_read(ur_csv_table *out, ur_arena *arena, const ur_source *source,
-                            ur_diag *diag) {
-  reader r = {.diag = diag};
+                            const ur_type *array, ur_diag *diag) {
+  reader r = {.array = array, .diag = diag};
+  if (array)
+    UR_TRY(ur_csv_table_element(&r.element, array, UR_NOWHERE, diag));
   ur_status status = read_table(&r, arena, source);
   UR_LIST_FREE(&r.row);
   UR_LIST_FREE(&r.cells);
@@ -218,6 +303,7 @@ static bool read_decimal_comma(ur_value *out, ur_span cell, const ur_type *type)
 ur_status ur_csv_table_value(ur_value *out, const ur_csv_table *table, size_t index,
                              const ur_type *type, ur_diag *diag) {
   ur_span cell = table->cells[index];
+  cell = ur_span_from(cell, ur_span_starts(cell, "'-i")); // `map` writes '-inf, as text.
   bool is_real = type->scalar.kind == UR_FLOAT;
   bool has_commas = table->delimiter == ';'; // As where the decimal mark is a comma.
   if (((!is_real || has_commas) && may_be_grouped(cell, '.')) ||
@@ -254,7 +340,11 @@ ur_status ur_csv_table_fits(const ur_csv_table *table, const ur_type *array, ur_
     return UR_OK;
   ur_diag_set(diag, table->first_row, "the table is %u high and %u wide, which does not fit '%s'",
               table->height, table->width, array->name);
-  ur_diag_hint(diag,
-               "an array is [rows][columns]; axes count as values unless their corner is y\\x");
+  bool may_have_decimal_commas = table->delimiter == ',' && table->width == 2 &&
+                                 row->kind == UR_TYPE_SCALAR && row->scalar.kind == UR_FLOAT;
+  ur_diag_hint(
+      diag, may_have_decimal_commas
+                ? "if these are decimal commas, write points, or end each line with a semicolon"
+                : "an array is [rows][columns]; axes count as values unless their corner is y\\x");
   return UR_ERR_INPUT;
 }

@@ -15,8 +15,9 @@ typedef struct {
 } ur_csv_table;
 
 // Cuts `source` into at least one cell, in `arena`. Each axis must count up by one.
+// `array` is the type to fill. With NULL only axes are looked for, and there may be no cells.
 ur_status ur_csv_table_read(ur_csv_table *out, ur_arena *arena, const ur_source *source,
-                            ur_diag *diag);
+                            const ur_type *array, ur_diag *diag);
 
 // The value of cell number `index`, as the scalar `type`.
 ur_status ur_csv_table_value(ur_value *out, const ur_csv_table *table, size_t index,

@@ -107,11 +107,26 @@ const ur_expr *ur_parse_assignment(ur_compiler *c) {
   return expr;
 }
 
+// As an operator, the comma of `chance() < 0,5` would throw the comparison away without a word.
+static void refuse_comma_in_number(ur_compiler *c, const ur_token *comma) {
+  ur_span text = ur_span_all(comma->span.source);
+  uint32_t start = comma->span.offset, end = ur_span_skip_digits(text, start + 1);
+  if (comma[-1].kind != UR_TOKEN_NUMBER || !ur_is_digit(ur_span_at(text, start - 1)) ||
+      end == start + 1)
+    return;
+  ur_span number = ur_span_slice(text, comma[-1].span.offset, end);
+  ur_refuse(
+      c, number, "write 0.5 or 1000; for the comma operator, put a space after the comma",
+      "%.*s is ambiguous: its comma could be a decimal comma, mark thousands or be an operator",
+      UR_QUOTED(number));
+}
+
 // expression = assignment ("," assignment)*
 const ur_expr *ur_parse_expression(ur_compiler *c) {
   const ur_token *start = ur_peek(c);
   const ur_expr *expr = ur_parse_assignment(c);
-  while (ur_accept(c, ",")) {
+  while (ur_is(ur_peek(c), ",")) {
+    refuse_comma_in_number(c, ur_next(c));
     const ur_expr *last = ur_parse_assignment(c);
     if (ur_is_array(last->type))
       ur_require_number(c, last);

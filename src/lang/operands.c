@@ -58,6 +58,24 @@ static const ur_name *dotted_name(ur_compiler *c, const ur_name *name) {
   return name;
 }
 
+// A model keeps to its language, but events and queries may spell an enum's value in any case.
+// NULL unless just one name is spelt so.
+static const ur_symbol *enumerator_in_any_case(ur_compiler *c, ur_query query) {
+  if (c->at.body || c->at.module->is_loading || query.span.source == c->at.module->source)
+    return NULL;
+  const ur_name *found = NULL;
+  for (size_t i = 0; i < c->symbols.capacity; i++) {
+    const ur_symbol *symbol = c->symbols.slots[i];
+    if (!symbol || !symbol->constant || !ur_span_is(query.span, symbol->name->text))
+      continue;
+    if (found && found != symbol->name)
+      return NULL;
+    found = symbol->name;
+  }
+  query.name = found;
+  return found ? ur_find(c, query) : NULL;
+}
+
 // name = (NAME ".")* NAME arguments? | enumerator
 static const ur_expr *name(ur_compiler *c) {
   const ur_token *start = ur_peek(c);
@@ -83,7 +101,10 @@ static const ur_expr *name(ur_compiler *c) {
   if (ur_sees(c, "("))
     return ur_parse_call(c, start, query);
   expr = query.inside ? NULL : ur_builtin_constant(c, query.name->text, query.span);
-  return expr ? expr : ur_unknown_name(c, query);
+  if (expr)
+    return expr;
+  symbol = enumerator_in_any_case(c, query);
+  return symbol ? value_of(c, symbol, query.span) : ur_unknown_name(c, query);
 }
 
 // primary = "unchecked"? "(" expression ")" | NUMBER | CHARACTER | string | compound | name

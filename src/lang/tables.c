@@ -20,7 +20,7 @@ static const ur_source *find_table(ur_compiler *c, const char *path, ur_span at)
 }
 
 // file = "(" STRING ")"
-static ur_csv_table read_file(ur_compiler *c, ur_arena *scratch) {
+static ur_csv_table read_file(ur_compiler *c, ur_arena *scratch, const ur_type *array) {
   ur_csv_table table = {0};
   ur_next(c);
   const ur_token *path = ur_next(c);
@@ -28,7 +28,7 @@ static ur_csv_table read_file(ur_compiler *c, ur_arena *scratch) {
   const ur_source *source =
       ur_failed(c) ? NULL : find_table(c, ur_resolve_path(c, path), path->span);
   if (!ur_failed(c))
-    c->status = ur_csv_table_read(&table, scratch, source, c->diag);
+    c->status = ur_csv_table_read(&table, scratch, source, array, c->diag);
   return table;
 }
 
@@ -52,7 +52,7 @@ const ur_type *ur_parse_table(ur_compiler *c, ur_initialiser *out, const ur_type
   const ur_type *element = NULL;
   c->status = ur_csv_table_element(&element, type, start->span, c->diag);
   ur_arena scratch = {0};
-  ur_csv_table table = read_file(c, &scratch);
+  ur_csv_table table = read_file(c, &scratch, type);
   ur_span at = ur_failed(c) ? start->span : ur_since(c, start);
   if (!ur_failed(c))
     c->status = ur_csv_table_fits(&table, type, c->diag);
@@ -73,7 +73,7 @@ const ur_expr *ur_parse_table_origin(ur_compiler *c, const ur_token *name) {
     return ur_refuse(c, name->span, "write `const int t[][] = table(\"t.csv\");`",
                      "a table can only be the whole initial value of an array");
   ur_arena scratch = {0};
-  ur_csv_table table = read_file(c, &scratch);
+  ur_csv_table table = read_file(c, &scratch, NULL);
   ur_arena_release(&scratch);
   if (ur_failed(c))
     return &c->no_expr;

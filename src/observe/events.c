@@ -1,5 +1,8 @@
 // Observations as one event a line.
+#include "base/csv.h"
 #include "observe/reader.h"
+
+enum { MOST_TITLE_LINES = 20 };
 
 // An open-addressed table from a line's text to its expression.
 typedef struct {
@@ -78,8 +81,7 @@ static ur_status compile(const ur_expr **out, events *e, ur_span text) {
 
 // Drops the semicolon that ends a statement, and what a spreadsheet adds to a row of one cell.
 static ur_span without_wrapping(ur_span line) {
-  while (line.length && ur_span_skip(line, line.length - 1, ";, \t") == line.length)
-    line.length--;
+  line = ur_span_trim(ur_csv_without_filler(ur_span_from(line, ur_span_skip(line, 0, ";,"))));
   if (line.length < 2 || ur_span_at(line, 0) != '"' || ur_span_at(line, line.length - 1) != '"')
     return line;
   ur_span inner = ur_span_slice(line, 1, line.length - 1);
@@ -105,11 +107,49 @@ static ur_status read_event(events *e, ur_span line) {
   return ur_add_entries(e->reader, &entry, repeat);
 }
 
+// Words that call nothing and compare nothing, and are no event: "Run 3, second try".
+static bool is_title(events *e, ur_span line) {
+  char first = ur_span_at(line, 0);
+  if (!ur_is_letter(first) && !(first & 0x80))
+    return false;
+  for (const char *sign = "([=<>"; *sign; sign++)
+    if (ur_span_has(line, *sign))
+      return false;
+  ur_span rest = line;
+  const ur_expr *expr = NULL;
+  return !is_bare_value(line) && !ur_span_starts(line, "skip") && !ur_take_repeat(&rest).length &&
+         ur_program_expression(&expr, e->program, line, NULL, &(ur_diag){0}) == UR_ERR_INPUT;
+}
+
+static ur_span take_line(ur_span *rest) {
+  ur_span line = without_wrapping(ur_without_comment(ur_span_take_line(rest)));
+  return ur_csv_is_empty_row(line) ? ur_span_slice(line, 0, 0) : line;
+}
+
+// Titles are passed over only if an event with a call or a comparison follows them.
+static ur_span skip_titles(events *e, ur_span all) {
+  ur_span rest = all, start = all, line = take_line(&rest);
+  for (unsigned count = 0; rest.length && count < MOST_TITLE_LINES; count++) {
+    if (line.length && !is_title(e, line))
+      break;
+    start = rest;
+    line = take_line(&rest);
+  }
+  if (!ur_span_has(line, '(') && !ur_span_has(line, '='))
+    return all;
+  for (all.length -= start.length; all.length;)
+    if ((line = take_line(&all)).length)
+      ur_warn_reading(e->reader, line, "this line is taken as a title, not as an event",
+                      "if it is one, a # before it silences this warning");
+  return start;
+}
+
 ur_status ur_read_events(const ur_entry_reader *reader, ur_program *program) {
   events e = {.reader = reader, .program = program};
   ur_status status = UR_OK;
-  for (ur_span rest = ur_span_all(reader->out->source); status == UR_OK && rest.length;) {
-    ur_span line = without_wrapping(ur_without_comment(ur_span_take_line(&rest)));
+  ur_span rest = skip_titles(&e, ur_span_all(reader->out->source));
+  while (status == UR_OK && rest.length) {
+    ur_span line = take_line(&rest);
     if (line.length)
       status = read_event(&e, line);
   }

@@ -23,6 +23,8 @@ typedef struct {
   ur_span first_heading; // The first title of several cells, none of them a value.
   line_shape heading;    // The last title.
   size_t rows, first_row_tokens;
+  unsigned margin;    // Empty cells before the first row's first value.
+  ur_span uneven_row; // The first that has another number of them.
 
   // Rows at the top whose first value is one more than the row's before.
   size_t counting_rows;
@@ -185,6 +187,10 @@ static ur_status read_row(list *l, ur_span line) {
       ur_diag_hint(l->reader->diag, "write ? for a value that went unseen, or remove the cell");
       return UR_ERR_INPUT;
     }
+    if (first && !l->rows)
+      l->margin = tokens.delimiters;
+    if (first && tokens.delimiters != l->margin && !l->uneven_row.length)
+      l->uneven_row = line;
     UR_TRY(read_item(l, &tokens));
   }
   return UR_OK;
@@ -258,5 +264,9 @@ ur_status ur_read_list(const ur_entry_reader *reader) {
   if (l.doubtful_title.length)
     ur_warn_reading(reader, l.doubtful_title, "this line is taken as a title, not as values",
                     "if it is one, a # before it silences this warning");
+  if (l.uneven_row.length)
+    ur_warn_reading(reader, l.uneven_row,
+                    "this row and the first start in different columns; empty cells are left out",
+                    "write ? for a value that went unseen");
   return check_thousands(&l);
 }

@@ -1,5 +1,6 @@
 // The option "o": a map as a picture or a spreadsheet.
 #include <inttypes.h>
+#include <math.h>
 
 #include "api/map/request.h"
 #include "base/save.h"
@@ -19,6 +20,11 @@ const char *ur_map_subtitle(ur_query *query) {
   return copy;
 }
 
+// A spreadsheet would take "-inf" for a formula, unless an apostrophe stands before it.
+static bool is_minus_infinity(const ur_type *type, ur_value value) {
+  return type->scalar.kind == UR_FLOAT && value == ur_from_double(type->scalar, -INFINITY);
+}
+
 static ur_status render_csv(ur_buf *out, const ur_grid *grid, ur_diag *diag) {
   ur_area area = grid->area;
   ur_buf_puts(out, "y\\x");
@@ -28,7 +34,7 @@ static ur_status render_csv(ur_buf *out, const ur_grid *grid, ur_diag *diag) {
   for (uint32_t row = 0; row < area.height; row++) {
     ur_buf_printf(out, "\n%" PRId64, area.y + row);
     for (uint32_t i = 0; i < area.width; i++) {
-      ur_buf_puts(out, ",");
+      ur_buf_puts(out, is_minus_infinity(grid->type, *value) ? ",'" : ",");
       ur_value_print(out, grid->type, *value++, 10);
     }
   }

@@ -1,5 +1,6 @@
 #include "cards/combat/board.h"
 
+#include "base/csv.h"
 #include "cards/combat/board_reader.h"
 
 enum { DEFAULT_LIFE = 20, MOST_LIFE = 999999, LONGEST_NAME = 200, NO_SIDE = 2 };
@@ -28,6 +29,56 @@ static ur_span without_comment(ur_span line) {
   }
   line = ur_span_trim(line);
   return ur_span_starts(line, "//") ? ur_span_slice(line, 0, 0) : line;
+}
+
+// Spreadsheets
+
+// Takes a cell, and gives it with its quotes; *inside is what they hold, or empty if it has none.
+static ur_span take_cell(ur_span *inside, ur_csv *row) {
+  ur_span whole = row->rest;
+  *inside = ur_csv_cell(row);
+  whole.length = row->rest.offset - whole.offset - !row->row_ended;
+  if (ur_span_at(whole, 0) != '"' || ur_span_at(whole, whole.length - 1) != '"' ||
+      ur_span_has(*inside, '"'))
+    inside->length = 0;
+  return whole;
+}
+
+static bool quotes_all_text(ur_csv row) {
+  while (!row.row_ended) {
+    ur_span inside, whole = take_cell(&inside, &row);
+    if (!inside.length && ur_span_skip(whole, 0, "0123456789\"") < whole.length)
+      return false;
+  }
+  return true;
+}
+
+// A spreadsheet quotes all text, or else the cells that hold a separator. Other quotes mark a
+// label, or are part of a card's name.
+static void blank_cell_quotes(char *copy, ur_span line, char delimiter) {
+  ur_csv row = {.rest = line, .delimiter = delimiter};
+  bool quotes_all = quotes_all_text(row);
+  while (!row.row_ended) {
+    ur_span inside, whole = take_cell(&inside, &row);
+    bool is_cell = whole.length == line.length
+                       ? ur_span_has(inside, '/') || ur_span_starts(inside, side_names[0]) ||
+                             ur_span_starts(inside, side_names[1])
+                       : quotes_all || ur_span_has(inside, ',') || ur_span_has(inside, ';');
+    if (inside.length && is_cell)
+      copy[whole.offset] = copy[whole.offset + whole.length - 1] = ' ';
+  }
+}
+
+// A copy with spaces for the quotes around cells, so that every place keeps its line and column.
+static const ur_source *without_cell_quotes(ur_arena *arena, const ur_source *source) {
+  char *copy = ur_arena_string(arena, source->text, source->length);
+  for (ur_span text = ur_span_all(source); copy && text.length;) {
+    ur_span line = ur_csv_without_filler(ur_span_take_line(&text));
+    for (const char *delimiter = ",;\t"; *delimiter; delimiter++)
+      blank_cell_quotes(copy, line, *delimiter);
+  }
+  ur_source plain = {source->name, copy, source->length};
+  return copy ? ur_arena_copy(arena, &plain, sizeof plain) : NULL;
 }
 
 // Headings
@@ -75,6 +126,11 @@ static uint32_t size_length(ur_span text) {
   return end > start ? end : 0;
 }
 
+// Whether `rest`, which follows some digits, goes on as "1,000" does.
+static bool is_in_grouped_number(ur_span rest) {
+  return ur_span_at(rest, 0) == ',' && ur_span_skip_digits(rest, 1) == 4;
+}
+
 static ur_status take_count(ur_board_entry *item, ur_span *text, ur_diag *diag) {
   if (ur_span_starts(*text, "- ") || ur_span_starts(*text, "* "))
     *text = ur_span_trim(ur_span_from(*text, 2));
@@ -89,6 +145,8 @@ static ur_status take_count(ur_board_entry *item, ur_span *text, ur_diag *diag) 
     end++;
   else if (ur_span_starts(rest, "×"))
     end += (uint32_t)strlen("×");
+  else if (ur_span_skip(rest, 0, ",;") && !is_in_grouped_number(rest))
+    end = ur_span_skip(*text, end, ",;");
   else if (end == digits)
     return UR_OK;
   ur_span number = ur_span_slice(*text, 0, digits);
@@ -203,11 +261,22 @@ static ur_status add_creatures(ur_board_reader *in, ur_board_entry *item) {
   return item->count ? list_rules(in, item) : UR_OK;
 }
 
+// It could be a card that stands above its side's heading, so the user hears of it.
+static ur_status skip_title(const ur_board_reader *in, ur_span line) {
+  ur_diag warning;
+  ur_diag_set(&warning, line, "this line is above both sides, so it is taken as a title");
+  ur_diag_hint(&warning, "if it is one, a # before it silences this warning");
+  ur_host_warn(in->host, &warning);
+  return UR_OK;
+}
+
 static ur_status read_line(ur_board_reader *in, ur_span line) {
   ur_span life = UR_NOWHERE;
   unsigned side = match_heading(&life, line);
   if (side != NO_SIDE)
     return begin_side(in, side, line, life);
+  if (in->side == NO_SIDE && find_size(line) == line.length && !ur_is_digit(ur_span_at(line, 0)))
+    return skip_title(in, line);
   if (in->side == NO_SIDE) {
     ur_diag_set(in->diag, line, "expected 'attacker' or 'defender' before any creature");
     ur_diag_hint(in->diag, "begin with a line such as 'attacker life 20'; a comment begins with #");
@@ -224,9 +293,15 @@ ur_status ur_board_read(ur_board_file *out, ur_arena *arena, const ur_source *so
   *out = (ur_board_file){.board.life = {DEFAULT_LIFE, DEFAULT_LIFE}};
   ur_board_reader in = {
       .file = out, .arena = arena, .cards = cards, .host = host, .diag = diag, .side = NO_SIDE};
+  source = without_cell_quotes(arena, source);
+  if (!source)
+    return ur_fail_memory(diag);
   for (ur_span text = ur_span_all(source); text.length;) {
-    ur_span line = without_comment(ur_span_take_line(&text));
+    ur_span line = ur_csv_without_filler(without_comment(ur_span_take_line(&text)));
     in.line_number++;
+    if (ur_csv_is_empty_row(line))
+      continue;
+    line = ur_span_from(line, ur_span_skip(line, 0, ",; \t"));
     if (ur_trim_gaps(line).length)
       UR_TRY(read_line(&in, line));
   }

@@ -219,6 +219,24 @@ static ur_status parse_apprentice_row(ur_card_line *line, ur_diag *diag) {
   return ur_listing_count(&line->count, count, count, diag);
 }
 
+// 4,"Name" or "Name";"4", from a spreadsheet that quotes all text, or every cell.
+static bool take_quoted_cells(ur_card_line *line) {
+  for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
+    ur_csv row = {.rest = line->name, .delimiter = *delimiter};
+    ur_span first = ur_csv_cell(&row);
+    if (row.row_ended || ur_span_at(row.rest, 0) != '"' || find(row.rest, "!\"") < row.rest.length)
+      continue;
+    ur_span second = ur_csv_cell(&row);
+    bool leads = ur_listing_count(&line->count, first, first, NULL) == UR_OK;
+    if (row.row_ended && (leads || ur_listing_count(&line->count, second, second, NULL) == UR_OK)) {
+      line->name = leads ? second : first;
+      return true;
+    }
+    line->count = 1;
+  }
+  return false;
+}
+
 // A spreadsheet quotes a name that has a comma. Other quotes are part of the name.
 static void unquote(ur_card_line *line) {
   ur_span name = line->name;
@@ -238,7 +256,9 @@ ur_status ur_card_line_parse(ur_card_line *out, ur_span text, ur_diag *diag) {
   }
   if (ur_span_starts(out->name, "- ") || ur_span_starts(out->name, "* "))
     out->name = after(out->name, 1);
-  UR_TRY(take_count(out, diag));
+  out->has_count = take_quoted_cells(out);
+  if (!out->has_count)
+    UR_TRY(take_count(out, diag));
   take_leading_set(out);
   take_note(out);
   take_forge_printing(out);

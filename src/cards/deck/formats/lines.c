@@ -1,12 +1,20 @@
 // Every format that has a card on each line. They share one reader, since players mix them.
+#include "base/csv.h"
 #include "cards/deck/formats/card_line.h"
 #include "cards/deck/formats/headings.h"
 
 enum { USUAL_SIDEBOARD = 15 };
 
+// What a spreadsheet put around a list that has no header. It makes all rows equally long.
+typedef struct {
+  bool has_cells;  // Every line has a semicolon, or every line a comma.
+  bool has_margin; // Every line starts with one.
+} sheet;
+
 typedef struct {
   ur_listing *listing;
   ur_list_style style;
+  sheet sheet;
   bool has_marked_sideboard; // Some line starts with "SB:".
   bool has_sideboard_heading, has_counts;
   bool
@@ -22,6 +30,35 @@ typedef struct {
   uint32_t blocks;
   size_t sideboard_start; // Where a second run starts, if nothing labels it; else 0.
 } reader;
+
+static sheet sheet_of(ur_span text) {
+  bool has_semicolons = true, has_commas = true, has_margin = true;
+  while (text.length) {
+    ur_span line = ur_span_trim(ur_span_take_line(&text));
+    if (ur_csv_is_empty_row(line))
+      continue;
+    has_semicolons &= ur_span_has(line, ';');
+    has_commas &= ur_span_has(line, ',');
+    has_margin &= ur_span_skip(line, 0, ";,") > 0;
+  }
+  return (sheet){has_semicolons || has_commas, has_margin};
+}
+
+// A row that is one cell, such as "4 Ebb, the Tide", loses its quotes if it starts with a count.
+static ur_span take_line(const reader *r, ur_span *text) {
+  ur_span line = ur_span_trim(ur_span_take_line(text));
+  if (ur_span_starts(line, "```") || (ur_span_starts(line, ";") && !r->sheet.has_cells))
+    return line;
+  if (ur_csv_is_empty_row(line))
+    return ur_span_slice(line, 0, 0);
+  if (r->sheet.has_margin)
+    line = ur_span_from(line, ur_span_skip(line, 0, ";, "));
+  line = ur_csv_without_filler(line);
+  if (ur_span_at(line, 0) != '"' || !ur_is_digit(ur_span_at(line, 1)))
+    return line;
+  ur_csv row = {.rest = line, .delimiter = '\n'};
+  return ur_csv_cell(&row);
+}
 
 static bool is_comment(ur_span line) {
   return ur_span_starts(line, "//") || ur_span_starts(line, "#") || ur_span_starts(line, ";") ||
@@ -181,7 +218,7 @@ static ur_status read_line(reader *r, ur_span line) {
 // What has to be known of the whole list before its first line is read.
 static void survey(reader *r, ur_span text) {
   while (text.length) {
-    ur_span line = ur_span_trim(ur_span_take_line(&text));
+    ur_span line = take_line(r, &text);
     ur_card_line card;
     if (is_comment(line) || ur_card_line_parse(&card, line, NULL) != UR_OK)
       continue;
@@ -224,10 +261,10 @@ ur_status ur_listing_read_lines(ur_listing *listing, ur_span text) {
       [UR_STYLE_MOXFIELD] = "Moxfield",   [UR_STYLE_WORKSTATION] = "Magic Workstation",
       [UR_STYLE_DECKSTATS] = "deckstats", [UR_STYLE_ARCHIDEKT] = "Archidekt",
       [UR_STYLE_XMAGE] = "XMage",         [UR_STYLE_FORGE] = "Forge"};
-  reader r = {.listing = listing};
+  reader r = {.listing = listing, .sheet = sheet_of(text)};
   survey(&r, text);
   while (text.length)
-    UR_TRY(read_line(&r, ur_span_trim(ur_span_take_line(&text))));
+    UR_TRY(read_line(&r, take_line(&r, &text)));
   check_total(&r);
   if (!ur_listing_drop_counted_headings(listing))
     split_at_blank_line(&r);

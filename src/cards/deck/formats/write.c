@@ -1,4 +1,6 @@
 // Writes a deck for another program. What is written reads back as the same deck, or is refused.
+#include <strings.h>
+
 #include "base/suggest.h"
 #include "cards/deck/formats/card_line.h"
 
@@ -196,7 +198,7 @@ ur_status ur_deck_write(ur_buf *out, const ur_deck *deck, const char *format, ur
   ur_suggestion suggestion = {.typed = format};
   for (size_t i = 0; i < UR_COUNT_OF(FORMATS); i++) {
     ur_suggest_offer(&suggestion, FORMATS[i].name);
-    if (!strcmp(format, FORMATS[i].name))
+    if (!strcasecmp(format, FORMATS[i].name))
       w.format = &FORMATS[i];
   }
   if (!w.format) {
