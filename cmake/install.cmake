@@ -31,7 +31,6 @@ install(FILES "${generated}/unroll.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgc
 
 # Laid out as in the source, so that the pages' links hold.
 install(FILES README.md ARCHITECTURE.md LICENSE TYPE DOC)
-install(FILES ARCHITECTURE.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs examples TYPE DOC)
 if(UNROLL_WORKBENCH)
   install(FILES "${web_build}/dist/licences.txt" TYPE DOC RENAME workbench-licences.txt)
