@@ -126,12 +126,14 @@ static ur_status scan_on_trust(execution *e, const ur_option *option, double who
   double allowed = allowance(e), a_second = e->costed / whole, started = ur_seconds();
   double part = fmax(2 * option->share * e->costed, FIRST_REVIEW_SECONDS * a_second);
   ur_u128 first = e->scan.next;
-  for (double done = 0; done + 1 < allowed; part = fmin(done, LONGEST_REVIEW_SECONDS * a_second)) {
+  double done = 0;
+  while (done + 1 < allowed) {
     UR_TRY(scan_holes(e, option, fmin(part, allowed - done), diag));
     done = (double)(e->scan.next - first);
     if (e->scan.ended)
       break;
     UR_TRY(judge_pace(e, (ur_seconds() - started) / done, diag));
+    part = fmin(done, LONGEST_REVIEW_SECONDS * a_second);
   }
   return UR_OK;
 }
