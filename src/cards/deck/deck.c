@@ -1,12 +1,15 @@
 // Turns what a file lists into a deck: names are looked up, and equal ones added together.
 #include "cards/deck/deck.h"
 
+#include "base/hash.h"
+#include "base/row_set.h"
 #include "cards/deck/formats/listing.h"
 
 typedef struct {
   ur_listing listing;
   ur_card_index *index;
   UR_LIST(const char *) keys; // The folded name of each entry.
+  ur_row_set hashes;          // Of the keys.
   ur_buf text;
 } builder;
 
@@ -57,6 +60,16 @@ static ur_status warn_of_unknown(builder *b, const ur_listed_card *listed) {
   return UR_OK;
 }
 
+// Spares a new name the search through all entries.
+static ur_status note_key(bool *may_be_known, builder *b, const char *key) {
+  ur_value hash = 0;
+  for (; *key; key++)
+    hash = ur_hash((uint64_t)hash, (unsigned char)*key);
+  *may_be_known = ur_row_set_find(&b->hashes, &hash) < b->hashes.count;
+  return *may_be_known || ur_row_set_add(&b->hashes, &hash) ? UR_OK
+                                                            : ur_fail_memory(b->listing.diag);
+}
+
 static ur_status add_entry(builder *b, const ur_listed_card *listed) {
   ur_deck *deck = b->listing.deck;
   bool is_companion = listed->part == UR_PART_COMPANION;
@@ -70,8 +83,9 @@ static ur_status add_entry(builder *b, const ur_listed_card *listed) {
                     "'%s' has no count, and is taken as one card; start the line with # if it is "
                     "a note",
                     listed->name);
-  bool is_new_name = true;
-  for (size_t i = 0; i < b->keys.count; i++) {
+  bool is_new_name = true, may_be_known = false;
+  UR_TRY(note_key(&may_be_known, b, key));
+  for (size_t i = 0; may_be_known && i < b->keys.count; i++) {
     if (strcmp(b->keys.items[i], key) != 0)
       continue;
     is_new_name = false;
@@ -140,10 +154,12 @@ static ur_status build(builder *b, const ur_source *source) {
 ur_status ur_deck_read(ur_deck *out, const ur_source *source, ur_card_index *index,
                        const ur_host *host, ur_diag *diag) {
   *out = (ur_deck){0};
-  builder b = {.listing = {.deck = out, .host = host, .diag = diag}, .index = index};
+  builder b = {
+      .listing = {.deck = out, .host = host, .diag = diag}, .index = index, .hashes.width = 1};
   ur_status status = build(&b, source);
   UR_LIST_FREE(&b.listing.cards);
   UR_LIST_FREE(&b.keys);
+  ur_row_set_release(&b.hashes);
   ur_buf_free(&b.text);
   return status;
 }
