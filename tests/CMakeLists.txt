@@ -18,6 +18,12 @@ find_library(EXPAT expat REQUIRED)
 target_link_libraries(test_pictures PRIVATE ${PNG_LIBRARY} ${EXPAT})
 target_link_libraries(test_map_pictures PRIVATE ${PNG_LIBRARY} ${EXPAT})
 
+target_sources(test_memory PRIVATE api/failing_allocator.c)
+foreach(function malloc calloc aligned_alloc realloc reallocarray strdup strndup free
+                 ur_arena_alloc ur_arena_array ur_arena_copy ur_arena_string)
+  target_link_options(test_memory PRIVATE "LINKER:--wrap=${function}")
+endforeach()
+
 # Each cli/test_NAME.py tests the built programs from outside, as cli_NAME.
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
