@@ -66,6 +66,13 @@ build() {
     cmake --build "$1" --target "$2" --parallel "$cores"
 } >&2
 
+# build_with_clang TARGET: Clang's warnings do not depend on optimisation, so the quickest build
+# shows them all. The fuzzers share it, and may be asked for at the same time.
+build_with_clang() (
+  mkdir -p build-clang && exec 9>build-clang/lock && flock 9 &&
+    build build-clang "$1" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DUNROLL_WERROR=ON
+)
+
 # run_tests FOLDER
 run_tests() {
   (cd "$1" && ctest --parallel "$cores" --output-on-failure --no-tests=error --timeout 1200)

@@ -61,3 +61,5 @@ target_include_directories(mock_opencl PRIVATE ../src ../include)
 target_include_directories(mock_opencl SYSTEM PRIVATE "${OPENCL_INCLUDE_DIR}")
 target_compile_definitions(mock_opencl PRIVATE REAL_LOADER="${OPENCL_LIBRARY}")
 target_link_libraries(mock_opencl PRIVATE ${CMAKE_DL_LIBS})
+
+add_subdirectory(fuzz)

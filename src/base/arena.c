@@ -5,6 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+// ASan sees only whole blocks. For a fuzzer it is told which of their bytes are in use, and a gap
+// follows each piece.
+#ifdef UR_FUZZING
+#include <sanitizer/asan_interface.h>
+enum { GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(at, size) ((void)(at), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(at, size) ((void)(at), (void)(size))
+enum { GAP = 0 };
+#endif
+
 enum { ALIGNMENT = 16, SMALLEST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
 
 struct ur_arena_block {
@@ -15,7 +26,8 @@ struct ur_arena_block {
 void *ur_arena_alloc(ur_arena *arena, size_t size) {
   if (size > SIZE_MAX / 2)
     return NULL;
-  size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
+  size_t wanted = size;
+  size = GAP + (size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT);
   bool is_zeroed = false;
   if (size > arena->room) {
     size_t room = arena->total < LARGEST_BLOCK ? arena->total + SMALLEST_BLOCK : LARGEST_BLOCK;
@@ -28,12 +40,14 @@ void *ur_arena_alloc(ur_arena *arena, size_t size) {
     if (!block)
       return NULL;
     block->older = arena->newest;
+    ASAN_POISON_MEMORY_REGION(block->bytes, room);
     *arena = (ur_arena){block, block->bytes, room, arena->total + room};
   }
   void *memory = arena->next;
   arena->next += size;
   arena->room -= size;
-  return is_zeroed ? memory : memset(memory, 0, size);
+  ASAN_UNPOISON_MEMORY_REGION(memory, wanted);
+  return is_zeroed ? memory : memset(memory, 0, wanted);
 }
 
 void *ur_arena_array(ur_arena *arena, size_t count, size_t size) {
