@@ -6,8 +6,16 @@
 #include <math.h>
 #include <stdint.h>
 
+#ifdef __SANITIZE_THREAD__
+#define UR_THREAD_SANITIZER
+#elif defined(__has_feature) // Clang's way of saying so.
+#if __has_feature(thread_sanitizer)
+#define UR_THREAD_SANITIZER
+#endif
+#endif
+
 // Compiles a hot function for AVX2 as well. The loader chooses, before ThreadSanitizer is ready.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(UR_THREAD_SANITIZER)
 #define UR_VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
 #define UR_VECTORISED
