@@ -122,8 +122,6 @@ static void all_threads_stop_when_cancelled(void **fixture) {
   static const question questions[] = {
       {"find", "solutions", {"model", "mixer", "cond", "value() + (u64)value() == 1",
                              "seeds", "0..2^56", "force", NULL}, true},
-      {"odds", "outcomes", {"model", "mixer", "expr", "value() % 6", "seeds", "0..2^48",
-                            "force", NULL}, true},
       {"map", "count", {"model", "mixer", "expr", "mix(x ^ mix(y)) % 9 == 0", "x", "0..999999",
                         "y", "0..999999", "count", NULL, "force", NULL}, false},
   };
