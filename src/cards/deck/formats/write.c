@@ -23,6 +23,7 @@ struct writer {
   const ur_deck *deck;
   const deck_format *format;
   ur_buf name;
+  bool has_lines; // It is a plain list, not XML or CSV.
   ur_diag *diag;
 };
 
@@ -68,6 +69,7 @@ static ur_status write_lines(writer *w, ur_zone zone, const char *heading, const
       continue;
     ur_buf_puts(w->out, heading);
     heading = "";
+    w->has_lines = true;
     size_t start = w->out->length;
     const char *name = spell(w, entry);
     ur_buf_printf(w->out, "%s%u %s%s\n", prefix, entry->count, set, name);
@@ -193,6 +195,23 @@ static const deck_format FORMATS[] = {
     {"csv", write_csv, WHOLE},
 };
 
+// A name or a title with separators in it may pass for a table's header, and hide the list.
+static ur_status check_is_no_table(const writer *w) {
+  ur_source written = {.name = "", .text = w->out->text, .length = w->out->length};
+  ur_deck deck = {0};
+  ur_listing listing = {.deck = &deck};
+  ur_status status = ur_listing_read_table(&listing, ur_span_all(&written));
+  UR_LIST_FREE(&listing.cards);
+  ur_deck_release(&deck);
+  if (status == UR_NO)
+    return UR_OK;
+  ur_diag_set(w->diag, UR_NOWHERE,
+              "a name or the title would be misread as a table's header in the format '%s'",
+              w->format->name);
+  ur_diag_hint(w->diag, "'dek', 'cockatrice' and 'csv' can hold any name");
+  return UR_ERR_INPUT;
+}
+
 ur_status ur_deck_write(ur_buf *out, const ur_deck *deck, const char *format, ur_diag *diag) {
   writer w = {.out = out, .deck = deck, .diag = diag};
   ur_suggestion suggestion = {.typed = format};
@@ -210,6 +229,8 @@ ur_status ur_deck_write(ur_buf *out, const ur_deck *deck, const char *format, ur
   ur_status status = w.format->write(&w);
   if (w.name.failed || out->failed)
     status = ur_fail_memory(diag);
+  else if (status == UR_OK && w.has_lines)
+    status = check_is_no_table(&w);
   ur_buf_free(&w.name);
   return status;
 }
