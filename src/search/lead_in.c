@@ -97,65 +97,77 @@ static bool sample_steps(unsigned *steps, surveyor *s, const ur_expr *expr, uint
   return true;
 }
 
-static bool traces_agree(ur_tracer *a, ur_tracer *b, const ur_expr *step, const stride *found) {
+static ur_status compare_traces(bool *agree, ur_tracer *a, ur_tracer *b, const ur_expr *step,
+                                const stride *found) {
   ur_term value = UR_NO_TERM;
   ur_tracer_forget(a);
   for (uint32_t i = 0; i < a->program->global_end; i++)
     ur_tracer_set_cell(b, i, ur_tracer_cell(a, i));
-  bool agree = ur_trace(&value, a, found->expr, NULL) == UR_OK;
-  for (unsigned i = 0; agree && i < found->most; i++)
-    agree = ur_trace(&value, b, step, NULL) == UR_OK;
-  for (uint32_t i = 0; agree && i < a->program->state_end; i++)
-    agree = ur_tracer_cell(a, i) == ur_tracer_cell(b, i);
-  return agree;
+  UR_TRY(ur_trace(&value, a, found->expr, NULL));
+  for (unsigned i = 0; i < found->most; i++)
+    UR_TRY(ur_trace(&value, b, step, NULL));
+  *agree = true;
+  for (uint32_t i = 0; *agree && i < a->program->state_end; i++)
+    *agree = ur_tracer_cell(a, i) == ur_tracer_cell(b, i);
+  return ur_graph_check(a->graph, NULL);
 }
 
-// Whether the expression and so many steps leave the very same terms in the state.
-static bool is_proved(const ur_problem *problem, const stride *found) {
+// A stride stays exact if the expression and so many steps leave the very same terms in the state.
+static ur_status prove(stride *found, const ur_problem *problem, ur_diag *diag) {
   const ur_machine *start = problem->start;
   ur_graph graph = {0};
   ur_tracer a = {0}, b = {0};
-  bool proved = ur_graph_init(&graph, NULL) == UR_OK;
+  ur_status status = ur_graph_init(&graph, NULL);
   graph.limit = TERM_LIMIT;
-  proved = proved && ur_tracer_init(&a, &graph, start->program, start->cells, NULL) == UR_OK &&
-           ur_tracer_init(&b, &graph, start->program, start->cells, NULL) == UR_OK &&
-           traces_agree(&a, &b, problem->step, found) && ur_graph_check(&graph, NULL) == UR_OK;
+  if (status == UR_OK)
+    status = ur_tracer_init(&a, &graph, start->program, start->cells, NULL);
+  if (status == UR_OK)
+    status = ur_tracer_init(&b, &graph, start->program, start->cells, NULL);
+  if (status == UR_OK)
+    status = compare_traces(&found->is_exact, &a, &b, problem->step, found);
+  found->is_exact &= status == UR_OK;
   ur_tracer_release(&a);
   ur_tracer_release(&b);
   ur_graph_release(&graph);
-  return proved;
+  return status == UR_ERR_MEMORY ? ur_fail_memory(diag) : UR_OK;
 }
 
-// NULL if the expression does something other than take steps, or there are too many to look at.
-static const stride *stride_of(surveyor *s, const ur_expr *expr) {
-  for (size_t i = 0; i < s->stride_count; i++)
-    if (s->strides[i].expr == expr)
-      return &s->strides[i];
-  if (s->stride_count == MOST_EXPRESSIONS)
-    return NULL;
+// Gives NULL if the expression does something other than take steps, or there are too many to look
+// at.
+static ur_status find_stride(const stride **out, surveyor *s, const ur_expr *expr, ur_diag *diag) {
+  *out = NULL;
+  for (size_t i = 0; i < s->stride_count && !*out; i++)
+    *out = s->strides[i].expr == expr ? &s->strides[i] : NULL;
+  if (*out || s->stride_count == MOST_EXPRESSIONS)
+    return UR_OK;
   stride found = {expr, 0, true};
   for (uint64_t i = 0; i < SAMPLES; i++) {
     unsigned steps = 0;
     if (!sample_steps(&steps, s, expr, i))
-      return NULL;
+      return UR_OK;
     found.is_exact &= i == 0 || steps == found.most;
     found.most = steps > found.most ? steps : found.most;
   }
-  found.is_exact = found.is_exact && is_proved(s->problem, &found);
+  if (found.is_exact)
+    UR_TRY(prove(&found, s->problem, diag));
   s->strides[s->stride_count] = found;
-  return &s->strides[s->stride_count++];
+  *out = &s->strides[s->stride_count++];
+  return UR_OK;
 }
 
 // An entry whose steps vary is allowed from none to twice the most seen, and SPARE_RUNS times that
 // once for all. The estimate of the miss takes each further such run to be as rare as the first,
 // which no sample had.
-static size_t add_up(ur_lead_in *out, surveyor *s) {
+static ur_status add_up(ur_lead_in *out, size_t *count, surveyor *s, ur_diag *diag) {
   ur_lead_in sum = {0};
   double spare = 0;
   for (size_t i = 0; i < s->problem->entry_count; i++) {
     out[i] = (ur_lead_in){sum.least, sum.most + spare, sum.miss_chance};
+    *count = i + 1;
     const ur_entry *entry = &s->problem->entries[i];
-    const stride *taken = entry->kind == UR_ENTRY_SKIP ? NULL : stride_of(s, entry->expr);
+    const stride *taken = NULL;
+    if (entry->kind != UR_ENTRY_SKIP)
+      UR_TRY(find_stride(&taken, s, entry->expr, diag));
     if (entry->kind == UR_ENTRY_SKIP) {
       sum.least += (double)entry->least_steps;
       sum.most += (double)entry->most_steps;
@@ -168,9 +180,9 @@ static size_t add_up(ur_lead_in *out, surveyor *s) {
       sum.miss_chance += pow(SAMPLES, -SPARE_RUNS);
     }
     if ((!taken && entry->kind != UR_ENTRY_SKIP) || sum.most > LONGEST)
-      return i + 1;
+      break;
   }
-  return s->problem->entry_count;
+  return UR_OK;
 }
 
 // Release the surveyor whatever the status.
@@ -206,7 +218,7 @@ ur_status ur_lead_ins_measure(ur_lead_in *out, size_t *count, const ur_problem *
   surveyor s;
   ur_status status = open_surveyor(&s, problem, diag);
   if (status == UR_OK)
-    *count = add_up(out, &s);
+    status = add_up(out, count, &s, diag);
   release(&s);
   return status;
 }

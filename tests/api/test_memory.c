@@ -117,11 +117,10 @@ typedef struct {
   size_t allocations, leaks;
 } outcome;
 
-// Another method may stand in for one that had no memory. It must find the same, but may own to
-// another chance of a miss.
+// Another method may stand in for one that had no memory. It must find the same.
 static void describe(ur_buf *out, const ur_node *node) {
   const char *key = ur_node_key(node) ? ur_node_key(node) : "";
-  if (strcmp(key, "method") == 0 || strcmp(key, "complete") == 0 || strcmp(key, "miss_chance") == 0)
+  if (strcmp(key, "method") == 0)
     return;
   ur_buf_printf(out, "%s(%s", key, ur_node_text(node));
   for (size_t i = 0; i < ur_node_count(node); i++)
