@@ -92,7 +92,9 @@ function Control(props: Props): JSX.Element {
 export function ParamControl({ param, setting }: { param: Param; setting?: string }): JSX.Element {
   const initial = valueText(param.value);
   const set = (text: string, isMoving = false): void =>
-    (isMoving ? updateWhileMoving : update)({ [SET + param.name]: text === initial ? undefined : text });
+    (isMoving ? updateWhileMoving : update)({
+      [SET + param.name]: text === initial ? undefined : text,
+    });
   return (
     <div class={setting === undefined ? "param-row" : "param-row set"}>
       <code title={`${param.type} ${param.name}`}>{param.name}</code>
