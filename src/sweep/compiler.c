@@ -17,7 +17,7 @@
 
 // clang-format off
 static const char *const fixed_options[] = {
-    "-O1", "-fPIC", "-shared", "-nostdlib",
+    "-fPIC", "-shared", "-nostdlib",
     // Keeps interleaved instructions in the order that they are written.
     "-fno-tree-ter",
     // The model language's arithmetic.
@@ -29,12 +29,12 @@ static const char *const fixed_options[] = {
     SOURCE_NAME, "-o", OBJECT_NAME, "-lgcc"};
 // clang-format on
 
-enum { MAX_CPU_OPTIONS = 8 };
+enum { MAX_CPU_OPTIONS = 8, MAX_EFFORT_OPTIONS = 2, LONG_SOURCE_LINES = 3500 };
 
 typedef struct {
   const char *source;
   ur_path compiler;
-  const char *arguments[1 + UR_COUNT_OF(fixed_options) + MAX_CPU_OPTIONS + 1];
+  const char *arguments[1 + MAX_CPU_OPTIONS + MAX_EFFORT_OPTIONS + UR_COUNT_OF(fixed_options) + 1];
   ur_digest key;
   const ur_host *host;
 } build;
@@ -81,11 +81,26 @@ static ur_status find_compiler(ur_path *out, ur_diag *diag) {
                  "no C compiler: cc, gcc and clang are not on the PATH");
 }
 
+static bool is_long(const char *source) {
+  size_t lines = 0;
+  for (const char *end = strchr(source, '\n'); end; end = strchr(end + 1, '\n'))
+    lines++;
+  return lines > LONG_SOURCE_LINES;
+}
+
 static void list_arguments(build *b, unsigned vector_bits) {
   const char **next = b->arguments;
   *next++ = b->compiler.text;
   for (const char *const *option = ur_cpu_options(vector_bits); *option; option++)
     *next++ = *option;
+  if (is_long(b->source)) {
+    // At -O1, GCC can take minutes and gigabytes to fit thousands of live values into registers.
+    // Most of them go to memory either way, so this code runs as fast.
+    *next++ = "-Og";
+    *next++ = "--param=ira-max-conflict-table-size=1";
+  } else {
+    *next++ = "-O1";
+  }
   memcpy(next, fixed_options, sizeof fixed_options);
 }
 

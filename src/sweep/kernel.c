@@ -15,6 +15,7 @@
 #define OPERATION_SECONDS 1.1e-10
 #define COMPILER_START_SECONDS 0.035
 #define STATEMENT_SECONDS 1.5e-4
+#define STATEMENT_PAIR_SECONDS 3e-8 // Giving out registers is quadratic.
 // Guesses for a device's driver.
 #define DRIVER_START_SECONDS 0.3
 #define DRIVER_STATEMENT_SECONDS 3e-4
@@ -55,8 +56,9 @@ static const char *unit_name(unsigned width) {
 static void take_figures(ur_kernel *kernel, const ur_schedule *schedule) {
   kernel->groups = schedule->groups;
   kernel->seconds_each = schedule->cost * OPERATION_SECONDS / kernel->width;
-  kernel->compile_seconds =
-      COMPILER_START_SECONDS + STATEMENT_SECONDS * (double)schedule->statements;
+  double statements = (double)schedule->statements;
+  kernel->compile_seconds = COMPILER_START_SECONDS +
+                            statements * (STATEMENT_SECONDS + statements * STATEMENT_PAIR_SECONDS);
   snprintf(kernel->description, sizeof kernel->description,
            "%s, %u lanes of 32 bits, %u vector%s a round", unit_name(kernel->width), kernel->width,
            kernel->groups, kernel->groups == 1 ? "" : "s");

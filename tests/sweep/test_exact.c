@@ -49,6 +49,14 @@ static const example examples[] = {
      NULL,
      "f()",
      {SEEDS(0, 3000)}},
+    // So many live values that the kernel is compiled with less effort.
+    {LCG
+     "int f() { int a[52]; for (int i = 0; i < 52; i++) a[i] = i;"
+     "for (int i = 51; i > 0; i--) { int j = next() % (i + 1), t = a[i]; a[i] = a[j]; a[j] = t; }"
+     "return a[0] + a[26]; }",
+     NULL,
+     "f()",
+     {SEEDS(0, 3000)}},
     // Products and advances.
     {LCG "param int p = 1;", NULL, "next() % p", {{UR_AXIS_PARAM, -2, 4}, SEEDS(9, 17000)}},
     {LCG "param int p = 1; param int q = 1;",

@@ -169,6 +169,15 @@ TEST(says_why_it_cannot_compile) {
   assert_int_equal(find(NULL, fixture, "cache/unroll/*") + find(NULL, fixture, "tmp/*"), 0);
 }
 
+TEST(optimises_only_short_sources_fully) {
+  use_script(fixture, "#!/bin/sh\ncase \"$*\" in *-O1*) full=1;; *) full=0;; esac\n"
+                      "exec cc -DFULL=$full \"$@\"\n");
+  char source[5000] = RETURNING("x + FULL");
+  run(source, 128, NULL, 6);
+  memset(source + strlen(source), '\n', 4000);
+  run(source, 128, NULL, 5);
+}
+
 static bool proceed_until_littered(void *fixture, const ur_work *work) {
   (void)work;
   return !find(NULL, fixture, "cache/unroll/*/litter");
@@ -208,6 +217,7 @@ int main(void) {
       isolated(does_without_a_cache_that_is_shared_or_missing),
       isolated(trims_old_entries_and_abandoned_builds),
       isolated(says_why_it_cannot_compile),
+      isolated(optimises_only_short_sources_fully),
       isolated(leaves_nothing_when_cancelled),
       isolated(builds_on_several_threads_at_once),
   };
