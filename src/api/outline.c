@@ -1,5 +1,6 @@
 #include "api/outline.h"
 
+#include "api/reseeding.h"
 #include "api/values.h"
 
 const char *ur_type_kind_name(const ur_type *type) {
@@ -80,5 +81,8 @@ ur_status ur_add_outline(ur_session *session) {
     add_function(functions, program->functions[i]);
   ur_add_bool(answer, "has_seed", program->seed);
   ur_add_bool(answer, "has_step", program->step);
+  bool accumulates;
+  UR_TRY(ur_seed_accumulates(program, &accumulates, session->diag));
+  ur_add_bool(answer, "seed_accumulates", accumulates);
   return UR_OK;
 }

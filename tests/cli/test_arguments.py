@@ -108,6 +108,33 @@ class Help(CliTest):
         self.assertEqual(functions, {"die": (True, None), "twice": (False, 5)})
         self.assertIn(" edge = -2 in -5..5\n", self.unroll("show", model, "--outline").stdout)
 
+    def test_an_outline_says_whether_seeding_accumulates(self):
+        start = (
+            "state u32 s; u32 g, other = 1; u32 t[2];\n"
+            "void set(u32 v) { g = v; } u32 get() { return g; } void bump(u32 a[]) { a[0]++; }\n"
+        )
+        bodies = {
+            "s = v;": False,
+            "g = v; s = v;": False,
+            "g = v; s = g;": False,
+            "g = v + other; g += 3; s = g;": False,
+            "for (int i = 0; i < 2; i++) t[i] = v; set(v); s = get();": False,
+            "g += v; s = g;": True,
+            "s = g++;": True,
+            "s = get(); set(v);": True,
+            "if (v == 4) g = 0; s = g; g = v;": True,
+            "v == 4 && (g = 1); s = g; g = v;": True,
+            "t[0] = v; s = t[1]; t[1] = v;": True,
+            "bump(t); s = t[0];": True,
+            "static u32 calls; s = ++calls;": True,
+        }
+        for body, accumulates in bodies.items():
+            with self.subTest(body):
+                model = self.write("game.roll", f"{start}void seed(u32 v) {{ {body} }}\n")
+                self.assertIs(
+                    self.answer("show", model, "--outline")["seed_accumulates"], accumulates
+                )
+
     def test_list_says_how_far_each_model_was_checked(self):
         printed = self.unroll("list").stdout
         self.assertLessEqual(max(map(len, printed.splitlines())), 100)

@@ -319,6 +319,48 @@ pageTest(
   },
 );
 
+const salted = (seeding) => ({
+  ...SMALL,
+  source: `param int k = 3 in 0..31; state u32 s; u32 salt = 0;
+void seed(u32 v) wraps { ${seeding}; s = salt; }
+bool f(int x, int y) wraps { s += x + k; return s % 8 < 4; }`,
+  "map.expr": "f(x, y)",
+  "map.seed": "5",
+  "map.marks": "1 0 true f(x, y)\n2 0 true f(x, y)",
+});
+const SALTED_FITS = range(0, 31)
+  .filter((k) => [1, 2].every((x) => (5 + x + k) % 8 < 4))
+  .map((k) => `k = ${k}`);
+
+pageTest(
+  "marks are not combined if seed() builds on a global",
+  salted("salt += v"),
+  async (page) => {
+    const { text, settings } = await outcome(page);
+    assert.match(text, /cannot be combined: seed\(\)/);
+    assert.deepEqual(settings, []);
+  },
+);
+
+pageTest("marks are combined if seed() assigns a global", salted("salt = v"), async (page) => {
+  assert.deepEqual((await outcome(page)).settings, SALTED_FITS);
+});
+
+pageTest(
+  "a state that ends in a bool is put back",
+  {
+    ...salted(""),
+    source: `param int k = 3 in 0..31; state u32 s = 5; state bool used = false;
+bool f(int x, int y) { s += x + k + used; used = true; return s % 8 < 4; }`,
+    "map.seed": "",
+  },
+  async (page) => {
+    const { text, settings } = await outcome(page);
+    assert.deepEqual(settings, SALTED_FITS);
+    assert.doesNotMatch(text, /false, 0/, "an event may not end in a constant");
+  },
+);
+
 const LAND = `enum Land { SEA, SAND, GRASS };
 param int shift = 0 in 0..9;
 enum Land land(int x, int y) { return (abs(x * y) + shift) % 3; }

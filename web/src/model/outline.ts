@@ -32,6 +32,8 @@ export interface Outline {
   functions: ModelFunction[];
   has_seed: boolean;
   has_step: boolean;
+  /** Whether seed() may read what an earlier call left in a global. */
+  seed_accumulates: boolean;
 }
 
 export const OutlineContext = createContext<Outline | undefined>(undefined);

@@ -62,5 +62,5 @@ export function resetEvent(state: Record<string, Value>, seed?: string): string 
   if (steps.length > MOST_RESET_CELLS) return undefined;
   if (seed) steps.push(`seed(${integerText(seed)})`);
   // An event that is a bool would have to hold.
-  return steps.join(", ").replace(/= (true|false)$/, "$&, 0");
+  return steps.join(", ").replace(/\S+ = (true|false)$/, "(i32)($&)");
 }

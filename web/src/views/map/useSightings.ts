@@ -22,6 +22,10 @@ const CHANGES_GLOBALS = {
   message: "These marks cannot be combined: their expression changes the model's globals.",
   hint: "Each square starts afresh, but one search would carry the changes from mark to mark. Use local variables, or keep one such mark.",
 };
+const SEED_ACCUMULATES = {
+  message: "These marks cannot be combined: seed() builds on globals that it changes.",
+  hint: "Each square starts afresh, but one search would seed again for each mark. Have seed() assign a global before it reads it, or keep one such mark.",
+};
 const LARGE_STATE = {
   message: "These marks cannot be combined: their expression changes a large generator state.",
   hint: "Each square starts afresh, but one search would carry the state from mark to mark. Keep one such mark, or use the Crack view.",
@@ -31,7 +35,8 @@ const ODD_SEED = { message: "To combine these marks, write the seed in plain dig
 
 export function useSightings(marks: Mark[], map: MapAnswer | undefined, seed: string): Sightings {
   const model = useModel();
-  const callsSeed = (useOutline()?.has_seed ?? false) && seed.trim() !== "";
+  const outline = useOutline();
+  const callsSeed = (outline?.has_seed ?? false) && seed.trim() !== "";
   // Nothing need be put back after the last, so one that changes globals goes there.
   const sights = marks
     .flatMap((mark) => {
@@ -46,7 +51,9 @@ export function useSightings(marks: Mark[], map: MapAnswer | undefined, seed: st
 
   if (earlier.some((sight) => sight.writes_globals)) return { start, obstacle: CHANGES_GLOBALS };
   if (!needsReset) return { start, saw: sights.map(({ event }) => event).join("\n") };
+  if (callsSeed && outline?.seed_accumulates) return { start, obstacle: SEED_ACCUMULATES };
   if (callsSeed && !INTEGER.test(seed.trim())) return { start, obstacle: ODD_SEED };
+  if (!outline) return { start };
   const isCurrent = JSON.stringify(start.request) === JSON.stringify(request);
   const state = isCurrent ? start.answer?.state : undefined;
   if (!state) return { start, obstacle: start.error };
