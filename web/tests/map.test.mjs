@@ -207,7 +207,10 @@ pageTest("one hut gives every hut", CIV, async (page, { runShownCommand }) => {
   assert.match((await outcome(page)).text, /map agrees[^]*1 setting fits/);
 
   await mark(page, 18, 38, "hut(x, y) is true");
-  assert.match((await outcome(page)).text, /No setting fits[^]*hut\(18, 38\)/);
+  assert.match(
+    (await outcome(page)).text,
+    /No setting fits[^]*mark of hut\(x, y\) at \(18, 38\) is the first/,
+  );
   await button(page, "Remove the mark of hut(x, y) at (18, 38)").click();
   assert.deepEqual((await outcome(page)).settings, ["tmw = 39"]);
   await button(page, "Clear").click();
@@ -358,6 +361,18 @@ bool f(int x, int y) { s += x + k + used; used = true; return s % 8 < 4; }`,
     const { text, settings } = await outcome(page);
     assert.deepEqual(settings, SALTED_FITS);
     assert.doesNotMatch(text, /false, 0/, "an event may not end in a constant");
+  },
+);
+
+// Whatever k is, squares 8 apart have the same value.
+pageTest(
+  "the mark that nothing fits is named by its square",
+  { ...salted("salt = v"), "map.marks": "1 0 true f(x, y)\n9 0 false f(x, y)\n2 0 true f(x, y)" },
+  async (page) => {
+    await settled(page);
+    const notice = await panel(page, "Seen in the game").locator(".notice").innerText();
+    assert.match(notice, /the mark of f\(x, y\) at \(9, 0\) is the first/);
+    assert.doesNotMatch(notice, /entry/);
   },
 );
 

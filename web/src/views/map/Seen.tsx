@@ -9,6 +9,7 @@ import { CommandLine } from "../../ui/CommandLine";
 import { Field, Panel, Select } from "../../ui/controls";
 import { JobStatus, Notice } from "../../ui/JobStatus";
 import type { MapAnswer } from "./answer";
+import { inTermsOfMarks } from "./failures";
 import { agreement, gridOf, type Mark, setMarks } from "./marks";
 import * as params from "./params";
 import { linesOf } from "./question";
@@ -156,16 +157,6 @@ function Outcome({ job, all }: { job: Job<Fits>; all: Param[] }): JSX.Element {
   );
 }
 
-const NONE_FITS = "Check that mark and those before it, or make another param unknown.";
-
-/** The engine's hints speak of flags, and its places of a text that the user did not write. */
-function inTermsOfMarks(job: Job): Job {
-  const { error } = job;
-  if (error?.kind === "no")
-    return { ...job, error: { kind: "no", message: error.message, hint: NONE_FITS } };
-  return error?.message.startsWith("too few") ? { ...job, error: { ...error, kind: "no" } } : job;
-}
-
 interface Props {
   marks: Mark[];
   /** Undefined while the map has no answer. */
@@ -177,7 +168,7 @@ function Narrowing({ marks, map, seed }: Props): JSX.Element {
   const model = useModel();
   const all = params.countableParams(useOutline());
   const lines = linesOf(useAddress()["map.unknown"] ?? params.likelyUnknown(all)?.name);
-  const { saw, obstacle, start } = useSightings(marks, map, seed);
+  const { saw, owners, obstacle, start } = useSightings(marks, map, seed);
   const options: Option[] = [
     ["saw", saw ?? ""],
     ...lines.map((line): Option => ["unknown", line]),
@@ -194,7 +185,7 @@ function Narrowing({ marks, map, seed }: Props): JSX.Element {
       {obstacle && <Notice diagnostic={obstacle} tone="warning" />}
       {!lines.length && <p class="muted">Choose a param that you do not know.</p>}
       <Outcome job={job} all={all} />
-      <JobStatus job={inTermsOfMarks(job)} />
+      <JobStatus job={{ ...job, error: job.error && inTermsOfMarks(job.error, owners) }} />
       <CommandLine request={request} />
     </div>
   );

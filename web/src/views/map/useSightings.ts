@@ -12,6 +12,8 @@ import { observation, resetEvent } from "./observations";
 interface Sightings {
   /** The text for `--saw`, once it is known. */
   saw?: string;
+  /** For each line of it, the mark that it tells of or follows. */
+  owners?: Mark[];
   /** Why there can be none. */
   obstacle?: Diagnostic;
   /** The job that learns the state to put back. */
@@ -41,16 +43,26 @@ export function useSightings(marks: Mark[], map: MapAnswer | undefined, seed: st
   const sights = marks
     .flatMap((mark) => {
       const traits = map && gridOf(mark, map)?.traits;
-      return map && traits ? [{ ...traits, event: observation(mark, traits, map.area) }] : [];
+      return map && traits ? [{ ...traits, mark, event: observation(mark, traits, map.area) }] : [];
     })
     .sort((a, b) => Number(a.writes_globals) - Number(b.writes_globals));
   const earlier = sights.slice(0, -1);
   const needsReset = earlier.some((sight) => sight.writes_state);
   const request = model.bare("run", [["expr", "0"], ...optional("seed", callsSeed ? "" : seed)]);
   const start = useAnswer<{ state: Record<string, Value> }>(needsReset ? request : null);
+  const told = (reset?: string): Sightings => {
+    const lines = sights.flatMap(({ mark, event }, at) =>
+      (reset && earlier[at]?.writes_state ? [event, reset] : [event]).map((text) => ({
+        mark,
+        text,
+      })),
+    );
+    const saw = lines.map(({ text }) => text).join("\n");
+    return { start, saw, owners: lines.map(({ mark }) => mark) };
+  };
 
   if (earlier.some((sight) => sight.writes_globals)) return { start, obstacle: CHANGES_GLOBALS };
-  if (!needsReset) return { start, saw: sights.map(({ event }) => event).join("\n") };
+  if (!needsReset) return told();
   if (callsSeed && outline?.seed_accumulates) return { start, obstacle: SEED_ACCUMULATES };
   if (callsSeed && !INTEGER.test(seed.trim())) return { start, obstacle: ODD_SEED };
   if (!outline) return { start };
@@ -59,8 +71,5 @@ export function useSightings(marks: Mark[], map: MapAnswer | undefined, seed: st
   if (!state) return { start, obstacle: start.error };
   const reset = resetEvent(state, callsSeed ? seed.trim() : undefined);
   if (reset === undefined) return { start, obstacle: LARGE_STATE };
-  const lines = sights.flatMap(({ event }, at) =>
-    earlier[at]?.writes_state ? [event, reset] : [event],
-  );
-  return { start, saw: lines.join("\n") };
+  return told(reset);
 }
