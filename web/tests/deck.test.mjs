@@ -233,6 +233,35 @@ deckTest("a count is tuned and taken", { "deck.tab": "tune" }, async (page, benc
   await press(page, "Casting on curve");
 });
 
+deckTest("an edit keeps the want", { "deck.tab": "want" }, async (page) => {
+  const want = () => page.getByLabel("Or type it").inputValue();
+  const asked = await want();
+  await page.getByLabel("Move or remove Island").click();
+  await press(page, "Remove");
+  assert.deepEqual([await want(), await headline(page)], [asked, "0"]);
+  await press(page, "New", "Add Forest");
+  assert.doesNotMatch(await want(), /Island/, "another deck gets its own question");
+  await press(page, "Undo", "Undo");
+  assert.equal(await want(), asked);
+});
+
+deckTest("an edit keeps the card that is varied", { "deck.tab": "tune" }, async (page) => {
+  const varied = () => page.getByLabel("Card to vary").inputValue();
+  await page.getByLabel("Copies of Forest").fill("1");
+  await settled(page);
+  assert.equal(await varied(), "Island");
+  await press(page, "Undo");
+  await page.getByLabel("From", { exact: true }).fill("0");
+  await settled(page);
+  await press(page, "Play 0 Island");
+  assert.equal(await varied(), "Island");
+  await page.getByText("Island is not in the deck now").waitFor();
+  assert.equal(await table(page, "Counts compared").count(), 0);
+  await press(page, "Undo");
+  const payable = await fractions(page, "Counts compared", "Ebbing Whisper");
+  assert.equal(payable[5], whisperPayable(5, 12));
+});
+
 deckTest(
   "a sample hand keeps its cards as it draws",
   { "deck.tab": "hand" },

@@ -64,7 +64,7 @@ export function LandDrops({ state }: { state: DeckState }): JSX.Element {
 }
 
 export function WantChances({ state }: { state: DeckState }): JSX.Element {
-  const want = useWant(state.deck);
+  const want = useWant(state);
   const mulligans = useMulligans(state.deck);
   const request = want.text.trim()
     ? state.request([["want", want.text], ...mulligans.options])

@@ -4,15 +4,15 @@
 // compare the want's chance instead of casting.
 import type { JSX } from "preact";
 import { update, useKey } from "../../address";
-import { isLand } from "../../cards/card";
 import type { Option } from "../../engine/protocol";
 import { useAnswer } from "../../engine/useAnswer";
 import { Field, Segments, Select } from "../../ui/controls";
-import type { Chance, DeckAnswer, Entry, Variant } from "./answers";
+import type { Chance, DeckAnswer, Variant } from "./answers";
 import { countOf, type Deck, inZone, total, withCount } from "./list";
 import { ChanceChart, NotModelled, Percent } from "./parts";
 import { Answer, useMulligans, useWant } from "./questions";
 import { type DeckState, LIST_FILE } from "./useDeck";
+import { usePinnedKey, usualCard } from "./usual";
 
 const REACH = 3;
 
@@ -119,19 +119,17 @@ function Variants({ answer, deck, take }: TableProps): JSX.Element {
   );
 }
 
-/** The scarcest land is the likeliest to need tuning. */
-function usualCard(library: Entry[]): Entry | undefined {
-  const lands = library.filter(({ card }) => isLand(card));
-  return lands.sort((a, b) => a.count - b.count)[0] ?? library[0];
-}
-
-function useRange(deck: Deck): { vary?: string; pin: () => void; controls: JSX.Element } {
-  const library = inZone(deck, "main");
-  const [name] = useKey("deck.vary");
-  const { name: card = "", count = 0 } =
-    library.find((one) => one.name === name) ?? usualCard(library) ?? {};
-  const [from, setFrom] = useKey("deck.from", `${Math.max(0, count - REACH)}`);
-  const [to, setTo] = useKey("deck.to", `${count + REACH}`);
+/** No `vary` while a field is empty, or the card is gone. */
+function useRange({ deck, isCurrent }: DeckState): {
+  vary?: string;
+  gone?: string;
+  controls: JSX.Element;
+} {
+  const names = inZone(deck, "main").map(({ name }) => name);
+  const [card] = usePinnedKey("deck.vary", usualCard(deck)?.name ?? "", isCurrent);
+  const count = countOf(deck, card, "main");
+  const [from, setFrom] = usePinnedKey("deck.from", `${Math.max(0, count - REACH)}`, isCurrent);
+  const [to, setTo] = usePinnedKey("deck.to", `${count + REACH}`, isCurrent);
   const choose = (next: string): void =>
     update({ "deck.vary": next, "deck.from": undefined, "deck.to": undefined });
   const controls = (
@@ -139,27 +137,23 @@ function useRange(deck: Deck): { vary?: string; pin: () => void; controls: JSX.E
       <Select
         label="Card to vary"
         value={card}
-        choices={library.map((one) => [one.name, one.name])}
+        choices={(count ? names : [...names, card]).map((name) => [name, name])}
         onChange={choose}
       />
       <Field label="From" size={3} value={from} onChange={setFrom} />
       <Field label="To" size={3} value={to} onChange={setTo} />
     </>
   );
-  const vary =
-    card && from.trim() && to.trim() ? `${card}=${from.trim()}..${to.trim()}` : undefined;
-  return {
-    vary,
-    controls,
-    pin: () => update({ "deck.vary": card, "deck.from": from, "deck.to": to }),
-  };
+  if (!count) return { gone: card, controls };
+  const vary = from.trim() && to.trim() ? `${card}=${from.trim()}..${to.trim()}` : undefined;
+  return { vary, controls };
 }
 
 export function Tune({ state }: { state: DeckState }): JSX.Element {
   const { deck } = state;
   const [goal, setGoal] = useKey("deck.goal", "casting");
-  const range = useRange(deck);
-  const want = useWant(deck);
+  const range = useRange(state);
+  const want = useWant(state);
   const mulligans = useMulligans(deck);
   const wanted: Option[] =
     goal === "want" ? [["want", want.text], ["turn", want.turn], ...mulligans.options] : [];
@@ -168,10 +162,7 @@ export function Tune({ state }: { state: DeckState }): JSX.Element {
   const answer = job.answer ?? {};
   const { varied = "", variants = [] } = answer;
   const isFresh = state.isCurrent && job.request?.files?.[LIST_FILE] === state.list;
-  const take = (variant: Variant): void => {
-    range.pin();
-    state.edit(withVariant(deck, varied, variant));
-  };
+  const take = (variant: Variant): void => state.edit(withVariant(deck, varied, variant));
   const title = `The chance of ${answer.want ? "what you want" : "paying for a drawn spell on curve"}, for each count of ${varied}`;
   return (
     <>
@@ -181,6 +172,11 @@ export function Tune({ state }: { state: DeckState }): JSX.Element {
       </div>
       {goal === "want" && want.controls}
       {goal === "want" && mulligans.controls}
+      {range.gone && (
+        <p class="notice warning" role="status">
+          {range.gone} is not in the deck now. Undo, add it again, or choose another card.
+        </p>
+      )}
       <Answer deck={deck} request={request} job={job}>
         <h3>{title}</h3>
         <Variants answer={answer} deck={deck} take={isFresh ? take : undefined} />

@@ -11,13 +11,11 @@ import { JobStatus } from "../../ui/JobStatus";
 import type { DeckAnswer } from "./answers";
 import { kindsOf } from "./clauses";
 import { Condition } from "./Condition";
-import { countOf, type Deck } from "./list";
+import type { Deck } from "./list";
 import { counted, numbers, Percent } from "./parts";
-import { LIST_FILE } from "./useDeck";
+import { type DeckState, LIST_FILE } from "./useDeck";
+import { usePinnedKey, usualWant } from "./usual";
 
-const EXAMPLE_CARDS = ["Island", "Ebbing Whisper"];
-const EXAMPLE_WANT = EXAMPLE_CARDS.map((name) => `count("${name}") >= 1`).join(" && ");
-const USUAL_WANT = 'count("t:land") >= 3';
 const USUAL_KEEP = 'count("t:land") >= 2 && count("t:land") <= 5';
 
 /** A setting, with the controls that change it. */
@@ -27,9 +25,8 @@ interface Want {
   controls: JSX.Element;
 }
 
-export function useWant(deck: Deck): Want {
-  const isExample = EXAMPLE_CARDS.every((name) => countOf(deck, name, "main"));
-  const [text, setText] = useKey("deck.want", isExample ? EXAMPLE_WANT : USUAL_WANT);
+export function useWant({ deck, isCurrent }: DeckState): Want {
+  const [text, setText] = usePinnedKey("deck.want", usualWant(deck), isCurrent);
   const [turn, setTurn] = useKey("deck.turn", "7");
   const controls = (
     <>

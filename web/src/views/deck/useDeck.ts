@@ -3,12 +3,13 @@
 // Keys: "deck.list" is its text, in any format; "deck.side" is "draw" on the draw.
 import { useState } from "preact/hooks";
 import EXAMPLE from "../../../../examples/splash.txt";
-import { update, useAddress, useKey } from "../../address";
+import { type Address, update, useAddress, useKey } from "../../address";
 import { type CardData, useCardData } from "../../cards/useCardData";
 import { type Option, type Request, switched } from "../../engine/protocol";
 import { type Job, useAnswer } from "../../engine/useAnswer";
 import type { DeckAnswer } from "./answers";
 import { type Deck, EMPTY, inZone, listText } from "./list";
+import { keysOfDeck } from "./usual";
 
 export const LIST_FILE = "deck.txt";
 
@@ -34,6 +35,8 @@ interface Version {
   deck?: Deck;
   /** The key "cards". */
   cards?: string;
+  /** The keys that were dropped when another deck took its place. */
+  keys?: Address;
 }
 
 export function deckOf(answer: Partial<DeckAnswer> | undefined): Deck | undefined {
@@ -49,7 +52,8 @@ function useDeckData(): CardData {
 export function useDeck(): DeckState {
   const data = useDeckData();
   const [list] = useKey("deck.list", EXAMPLE);
-  const { "deck.side": side, cards } = useAddress();
+  const address = useAddress();
+  const { "deck.side": side, cards } = address;
   const [written, setWritten] = useState<Version>();
   const [past, setPast] = useState<Version[]>([]);
   const own = written?.list === list ? written.deck : list.trim() ? undefined : EMPTY;
@@ -69,7 +73,7 @@ export function useDeck(): DeckState {
   const goTo = (version: Version, history: Version[]): void => {
     setPast(history);
     setWritten(version);
-    update({ "deck.list": version.list, cards: version.cards });
+    update({ ...version.keys, "deck.list": version.list, cards: version.cards });
   };
   const now = { list, deck: current, cards: data.sample && data.source ? "sample" : undefined };
   // A run of typing is one step to undo.
@@ -84,8 +88,9 @@ export function useDeck(): DeckState {
     isCurrent: current !== undefined,
     edit: (deck) => goTo({ ...now, list: listText(deck), deck }, [...past, now]),
     open: (deck) => {
-      update({ "deck.vary": undefined, "deck.from": undefined, "deck.to": undefined });
-      goTo({ list: listText(deck), deck }, [...past, now]);
+      const keys = keysOfDeck(address);
+      update(Object.fromEntries(Object.keys(keys).map((key) => [key, undefined])));
+      goTo({ list: listText(deck), deck }, [...past, { ...now, keys }]);
     },
     undo: last && (() => goTo(last, past.slice(0, -1))),
   };
