@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT, settled, UNROLL, useWorkbench } from "./harness.mjs";
+import { faded, holdBack, ROOT, settled, UNROLL, useWorkbench } from "./harness.mjs";
 
 const pageTest = useWorkbench();
 const DECK = { view: "deck" };
@@ -261,6 +261,22 @@ deckTest("an edit keeps the card that is varied", { "deck.tab": "tune" }, async 
   const payable = await fractions(page, "Counts compared", "Ebbing Whisper");
   assert.equal(payable[5], whisperPayable(5, 12));
 });
+
+for (const [tab, figures] of [
+  ["want", ".deck-headline"],
+  ["overview", '[aria-label="Casting on curve"]'],
+])
+  deckTest(
+    `the ${tab}'s old answer fades until the new one comes`,
+    { "deck.tab": tab },
+    async (page) => {
+      const release = await holdBack(page, "deck");
+      await button(page, "On the draw").click();
+      await faded(page.locator(figures));
+      release();
+      await faded(page.locator(figures), false);
+    },
+  );
 
 deckTest(
   "a sample hand keeps its cards as it draws",

@@ -58,6 +58,28 @@ export async function settled(page) {
   } while (await running.count());
 }
 
+/** Keeps each new request for `command` from the server, until the returned function is called. */
+export async function holdBack(page, command) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/api/ask", async (route) => {
+    if (route.request().postDataJSON().command === command) await released;
+    await route.continue();
+  });
+  return release;
+}
+
+/** Waits until an element is faded, itself or with one that holds it, or until it is not. */
+export async function faded(locator, isWanted = true) {
+  const hasCome = ([element, isWanted]) => {
+    let opacity = 1;
+    for (let at = element; at; at = at.parentElement)
+      opacity *= window.getComputedStyle(at).opacity;
+    return isWanted ? opacity < 0.5 : opacity === 1;
+  };
+  await locator.page().waitForFunction(hasCome, [await locator.elementHandle(), isWanted]);
+}
+
 /**
  * Runs the last command line that the page shows, or that a locator in it does, with --json, after
  * saving the files that it needs.

@@ -1,7 +1,7 @@
 // The Map view. Expected values come from the games' rules, written again here.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { settled, useWorkbench } from "./harness.mjs";
+import { faded, holdBack, settled, useWorkbench } from "./harness.mjs";
 
 const pageTest = useWorkbench();
 
@@ -216,6 +216,20 @@ pageTest("one hut gives every hut", CIV, async (page, { runShownCommand }) => {
   await button(page, "Clear").click();
   await assertDrawn(page, withHuts({ tmw: 39 }));
 });
+
+pageTest(
+  "all that tells of the old map fades until the new one comes",
+  { ...CIV, "map.marks": "17 38 false hut(x, y)" },
+  async (page) => {
+    await settled(page);
+    const parts = [".map-legend", ".map-layers .muted", ".map-marks .badge"];
+    const release = await holdBack(page, "map");
+    await field(page, "Value of tmw").fill("7");
+    for (const part of parts) await faded(page.locator(part));
+    release();
+    for (const part of parts) await faded(page.locator(part), false);
+  },
+);
 
 pageTest("the keyboard reads, pans and marks", CIV, async (page) => {
   const { special, hut } = civ();

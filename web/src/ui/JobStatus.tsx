@@ -1,5 +1,5 @@
 // How a job is going: its progress with a way to cancel, then its error and warnings.
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Diagnostic } from "../engine/protocol";
 import type { Job } from "../engine/useAnswer";
@@ -64,6 +64,16 @@ function Running({ job }: { job: Job }): JSX.Element | null {
       <button type="button" onClick={job.cancel}>
         Cancel
       </button>
+    </div>
+  );
+}
+
+/** What came of a job's last answer, faded while a newer one is on its way. */
+export function Fading({ job, children }: { job: Job; children: ComponentChildren }): JSX.Element {
+  const isOutdated = job.state === "running";
+  return (
+    <div class={isOutdated ? "stack outdated" : "stack"} aria-busy={isOutdated}>
+      {children}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { COLOURS } from "../../cards/card";
 import { Mana } from "../../cards/Mana";
 import { BarChart } from "../../ui/BarChart";
 import { CommandLine } from "../../ui/CommandLine";
+import { Fading } from "../../ui/JobStatus";
 import type { DeckAnswer, Spell } from "./answers";
 import { ChanceCell, NotModelled } from "./parts";
 import type { DeckState } from "./useDeck";
@@ -146,24 +147,26 @@ export function Overview({ state }: { state: DeckState }): JSX.Element {
   const { curve = [], colours = [], types = [], casting = [], cards = [] } = answer ?? {};
   return (
     <>
-      {Boolean(answer?.unknown?.length) && (
-        <p class="notice warning">
-          Unknown cards have no colour or cost here, and count as no lands.
-        </p>
-      )}
-      {answer?.types && (
-        <div class="deck-makeup">
-          {curve.length > 0 && <Curve curve={curve} />}
-          <Makeup colours={colours} types={types} />
-        </div>
-      )}
-      {casting.length > 0 && !error && (
-        <>
-          <Casting spells={casting} />
-          <NotModelled text={answer?.not_modelled} />
-        </>
-      )}
-      {cards.length > 0 && <Drawn cards={cards} />}
+      <Fading job={state.overview}>
+        {Boolean(answer?.unknown?.length) && (
+          <p class="notice warning">
+            Unknown cards have no colour or cost here, and count as no lands.
+          </p>
+        )}
+        {answer?.types && (
+          <div class="deck-makeup">
+            {curve.length > 0 && <Curve curve={curve} />}
+            <Makeup colours={colours} types={types} />
+          </div>
+        )}
+        {casting.length > 0 && !error && (
+          <>
+            <Casting spells={casting} />
+            <NotModelled text={answer?.not_modelled} />
+          </>
+        )}
+        {cards.length > 0 && <Drawn cards={cards} />}
+      </Fading>
       <CommandLine request={state.request([])} />
     </>
   );

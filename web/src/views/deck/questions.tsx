@@ -7,7 +7,7 @@ import type { Option, Request } from "../../engine/protocol";
 import type { Job } from "../../engine/useAnswer";
 import { CommandLine } from "../../ui/CommandLine";
 import { Select, Toggle } from "../../ui/controls";
-import { JobStatus } from "../../ui/JobStatus";
+import { Fading, JobStatus } from "../../ui/JobStatus";
 import type { DeckAnswer } from "./answers";
 import { kindsOf } from "./clauses";
 import { Condition } from "./Condition";
@@ -114,10 +114,10 @@ export function Answer({ deck, request, job, children }: AnswerProps): JSX.Eleme
     <>
       <JobStatus job={{ ...job, warnings }} />
       {job.answer && !job.error && (
-        <>
+        <Fading job={job}>
           {children}
           <Basis answer={job.answer} deck={deck} />
-        </>
+        </Fading>
       )}
       <CommandLine request={request} />
     </>
