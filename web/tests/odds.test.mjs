@@ -1,7 +1,7 @@
 // The Odds view. Expected chances are counted here, or come from the binomial law.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { settled, useWorkbench } from "./harness.mjs";
+import { holdBack, settled, useWorkbench } from "./harness.mjs";
 
 const pageTest = useWorkbench();
 const EMPIRE = { view: "odds", model: "galactic_empire", "odds.expr": "objects()" };
@@ -170,6 +170,20 @@ pageTest(
     await page.getByRole("button", { name: "Cancel" }).waitFor();
     await page.getByLabel("Method").selectOption("");
     assert.equal((await rows(page))[5][3], "1/6");
+  },
+);
+
+pageTest(
+  "odds: an error goes when the next question starts",
+  { ...DICE, "odds.expr": "nonesuch()" },
+  async (page) => {
+    await panel(page).getByRole("alert").waitFor();
+    const release = await holdBack(page, "odds");
+    await page.getByLabel("Odds of", { exact: true }).fill("uniform(1, 2)");
+    await page.getByRole("button", { name: "Cancel" }).waitFor();
+    assert.equal(await panel(page).getByRole("alert").count(), 0);
+    release();
+    assert.equal((await rows(page))[0][3], "1/2");
   },
 );
 

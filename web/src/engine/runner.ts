@@ -60,9 +60,12 @@ export class Runner<Answer, Item> {
     this.waiting = undefined;
   }
 
+  // A failure does not stand under a newer request, nor does the part of an answer that it left.
+  // "no" is an answer.
   private show(run: Run<Answer, Item>): void {
-    this.run = run;
-    this.onChange(run);
+    const isOldFailure = run.state === "running" && run.error && run.error.kind !== "no";
+    this.run = isOldFailure ? { ...IDLE, state: "running" } : run;
+    this.onChange(this.run);
   }
 
   private async start(request: Request): Promise<void> {

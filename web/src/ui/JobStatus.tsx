@@ -90,7 +90,7 @@ export function JobStatus({ job }: { job: Job }): JSX.Element {
           </button>
         </div>
       )}
-      {job.error && (
+      {job.error && job.state !== "running" && (
         <Notice diagnostic={job.error} tone={job.error.kind === "no" ? "info" : "error"} />
       )}
       {job.warnings.map((warning, index) => (
