@@ -187,6 +187,31 @@ pageTest(
   },
 );
 
+pageTest(
+  "odds: with no outcome there is no chart",
+  { view: "odds", source: "int f() { assert(uniform(1, 2) == 3); return 1; }", "odds.expr": "f()" },
+  async (page) => {
+    await settled(page);
+    assert.match(await panel(page).innerText(), /Errors\s+100%/);
+    assert.equal(await chart(page).count(), 0);
+    assert.deepEqual(await rows(page), []);
+  },
+);
+
+pageTest(
+  "odds: a rounded figure is not padded with zeros",
+  { ...DICE, "odds.expr": "uniform(0, 1) * 288676" },
+  async (page) => {
+    const figure = async (name) => {
+      await settled(page);
+      return page.locator(".odds-summary dl > div", { hasText: name }).locator("b").innerText();
+    };
+    assert.equal(await figure("Deviation"), String(288676 / 2));
+    await page.getByLabel("Odds of", { exact: true }).fill("(u64)uniform(0, 3) << 62");
+    assert.equal(await figure("Mean"), (1.5 * 2 ** 62).toExponential(5));
+  },
+);
+
 pageTest("odds: export", DICE, async (page) => {
   await chart(page).waitFor();
   for (const [kind, wanted] of [

@@ -25,6 +25,13 @@ export function fractionValue(fraction: string): number {
   return sign * (lead(top) / lead(bottom)) * 10 ** (top.replace("-", "").length - bottom.length);
 }
 
+/** To `digits` figures, but never padded with zeros: a longer one is whole, or has an exponent. */
+export function decimal(value: number, digits = 6): string {
+  const rounded = Number(value.toPrecision(digits));
+  if (Math.abs(rounded) < 10 ** digits) return String(rounded);
+  return Math.abs(value) < 1e12 ? value.toFixed(0) : rounded.toExponential();
+}
+
 /** Only a certainty is 100%, and only an impossibility 0%. */
 export function percent(fraction: string): string {
   if (fraction === "0" || fraction === "1") return `${Number(fraction) * 100}%`;

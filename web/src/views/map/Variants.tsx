@@ -9,7 +9,7 @@ import { type Param, useOutline } from "../../model/outline";
 import { useModel } from "../../model/useModel";
 import { CommandLine } from "../../ui/CommandLine";
 import { Field, Panel, Select } from "../../ui/controls";
-import { valueText } from "../../ui/format";
+import { decimal, valueText } from "../../ui/format";
 import { JobStatus } from "../../ui/JobStatus";
 import * as params from "./params";
 import { linesOf, mapOptions, type Question } from "./question";
@@ -109,7 +109,7 @@ function Table({ ranking, variants, all }: Ranking & { all: Param[] }): JSX.Elem
                   {Object.values(setting).map(valueText).join(", ")}
                 </button>
               </td>
-              <td class="number">{score === null ? "none" : Number(score.toPrecision(3))}</td>
+              <td class="number">{score === null ? "none" : decimal(score, 3)}</td>
               <td class="number">{(pattern.density * 100).toFixed(2)}%</td>
             </tr>
           ))}

@@ -24,7 +24,7 @@ interface Layout {
 function layOut(odds: Odds): Layout {
   const versus = odds.versus?.[0];
   const values = valuesOf(versus ? [odds, versus] : [odds]);
-  const isOrdered = areNumbers(values) && !values.includes("nan");
+  const isOrdered = values.length > 0 && areNumbers(values) && !values.includes("nan");
   return {
     values,
     base: new Chances(odds, values),
@@ -65,13 +65,17 @@ export function Result({ odds, expr }: { odds: Odds; expr: string }): JSX.Elemen
           />
         )}
       </div>
-      <BarChart label={`Odds of ${expr}`} categories={values} series={series} format={share} />
+      {values.length > 0 ? (
+        <BarChart label={`Odds of ${expr}`} categories={values} series={series} format={share} />
+      ) : (
+        <p class="muted">No run gave a value.</p>
+      )}
       <div class="odds-summaries">
         {all.map(({ distribution }, rank) => (
           <Summary key={rank} odds={distribution} name={other && names[rank]} rank={rank} />
         ))}
       </div>
-      <LongTable label="Outcomes" columns={columns} count={values.length} />
+      {values.length > 0 && <LongTable label="Outcomes" columns={columns} count={values.length} />}
     </>
   );
 }

@@ -1,9 +1,9 @@
 // What a distribution is over, how far it can be trusted, and its mean.
 import type { JSX } from "preact";
-import { fractionValue, percent } from "../../ui/format";
+import { decimal, fractionValue, percent } from "../../ui/format";
 import { Notice } from "../../ui/JobStatus";
 import type { Distribution } from "./answer";
-import { decimal, shortFraction } from "./wording";
+import { shortFraction } from "./wording";
 
 function Figure(props: { name: string; text: string; note?: string }): JSX.Element {
   return (

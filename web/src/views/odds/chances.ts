@@ -41,6 +41,7 @@ export function areNumbers(values: string[]): boolean {
 export function valuesOf(distributions: Distribution[]): string[] {
   const lists = distributions.map(({ outcomes }) => outcomes.map(({ value }) => String(value)));
   const values = [...new Set(lists.flat())];
+  if (!values.length) return values;
   if (values.every((value) => value === "true" || value === "false")) return ["false", "true"];
   if (!areNumbers(values)) return values;
   return withHoles(lists.length > 1 ? values.sort(compareNumbers) : values);

@@ -1,5 +1,5 @@
 // Figures of a distribution, as text.
-import { fractionValue } from "../../ui/format";
+import { decimal, fractionValue } from "../../ui/format";
 import type { Chances, Mode } from "./chances";
 
 /** Parts of over `most` digits are cut in the middle, and say how long they are. */
@@ -10,10 +10,6 @@ export function shortFraction(fraction: string, most = 24): string {
       : `${digits.slice(0, 6)}…${digits.slice(-3)} (${digits.length}\u00a0digits)`;
   const parts = fraction.split("/");
   return parts.map(cut).join(parts.some((part) => part.length > most) ? " / " : "/");
-}
-
-export function decimal(value: number, digits = 6): string {
-  return String(Number(value.toPrecision(digits)));
 }
 
 /** For a height on the chart. Rounding never turns a chance into 0%. */
