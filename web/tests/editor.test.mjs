@@ -1,7 +1,8 @@
 // The model's pane: its text and its params.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { settled, useWorkbench } from "./harness.mjs";
+import { join } from "node:path";
+import { ROOT, settled, useWorkbench } from "./harness.mjs";
 
 const pageTest = useWorkbench();
 const EMPIRE = { view: "odds", model: "galactic_empire", "odds.expr": "objects()" };
@@ -179,3 +180,28 @@ pageTest(
     await slider(page, "x_mul").waitFor();
   },
 );
+
+for (const [width, height] of [
+  [1440, 900],
+  [1024, 768],
+  [375, 667],
+])
+  pageTest(
+    `the text opens at the function that is asked about, ${width} wide`,
+    { view: "map", model: "civ1", "map.expr": "special(x, y)" },
+    async (page) => {
+      const lines = readFileSync(join(ROOT, "library/civ1.roll"), "utf8").split("\n");
+      let first = lines.findIndex((line) => line.startsWith("bool special("));
+      while (lines[first - 1].startsWith("//")) first--;
+      await slider(page, "x_mul").waitFor();
+      await settled(page);
+      assert.equal(await page.evaluate(() => window.scrollY), 0);
+      await page.locator(".cm-scroller").scrollIntoViewIfNeeded();
+      await page.waitForFunction((wanted) => {
+        const { top } = document.querySelector(".cm-scroller").getBoundingClientRect();
+        const isAtTop = (line) => Math.abs(line.getBoundingClientRect().top - top) < 6;
+        return [...document.querySelectorAll(".cm-line")].find(isAtTop)?.textContent === wanted;
+      }, lines[first]);
+    },
+    { viewport: { width, height } },
+  );

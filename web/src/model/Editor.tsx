@@ -40,6 +40,13 @@ function marksOf(doc: Text, problems: Problem[]): Diagnostic[] {
   });
 }
 
+// CodeMirror calls this once wrapped lines have their height. Its own way would move the page too.
+const scrollToTop = EditorView.scrollHandler.of((view, { head }, { y }) => {
+  if (y !== "start") return false;
+  view.scrollDOM.scrollTop = view.lineBlockAt(head).top + view.documentPadding.top;
+  return true;
+});
+
 // Tab is left unbound, so that it leaves the editor.
 function extensions(props: { current: Props }): Extension {
   return [
@@ -52,6 +59,7 @@ function extensions(props: { current: Props }): Extension {
     bracketMatching(),
     rollLanguage,
     EditorView.lineWrapping,
+    scrollToTop,
     autocompletion({ override: [(context) => complete(context, props.current.outline)] }),
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
     EditorView.contentAttributes.of({ "aria-label": "Model text" }),
@@ -96,12 +104,9 @@ function moveCursor(view: EditorView, { line, column }: Place): void {
   view.focus();
 }
 
-// Not by scrollIntoView, which would move the page as well.
 function scrollToLine(view: EditorView, line: number): void {
-  view.requestMeasure({
-    read: () => view.lineBlockAt(offsetOf(view.state.doc, line, 1)).top,
-    write: (top) => (view.scrollDOM.scrollTop = top),
-  });
+  const start = offsetOf(view.state.doc, line, 1);
+  view.dispatch({ effects: EditorView.scrollIntoView(start, { y: "start" }) });
 }
 
 export function Editor(props: Props): JSX.Element {
