@@ -212,6 +212,15 @@ pageTest(
   },
 );
 
+pageTest("odds: a question with no reply may be waiting for other tabs", DICE, async (page) => {
+  await settled(page);
+  const release = await holdBack(page, "odds");
+  await page.getByLabel("Method").selectOption("1e4");
+  await panel(page).getByText("may be waiting for jobs in other tabs").waitFor();
+  release();
+  await panel(page).getByText("from 10,000 samples").waitFor();
+});
+
 pageTest("odds: export", DICE, async (page) => {
   await chart(page).waitFor();
   for (const [kind, wanted] of [

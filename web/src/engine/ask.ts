@@ -18,6 +18,15 @@ const UNREACHABLE: Failure = {
   hint: "if `unroll serve` has stopped, start it again and open the address that it prints",
 };
 
+// A browser opens six connections to a host, for all its tabs, and a running job holds one.
+const SILENCE_MS = 3000;
+const UNANSWERED: Progress = {
+  task: "no reply yet: it may be waiting for jobs in other tabs",
+  done: 0,
+  total: 0,
+  found: 0,
+};
+
 async function* linesOf(body: ReadableStream<Uint8Array>): AsyncGenerator<string[]> {
   const reader = body.getReader();
   const decoder = new TextDecoder();
@@ -50,15 +59,21 @@ export async function ask<Answer, Item = never>(
   onUpdate?: (reply: Reply<Answer, Item>) => void,
 ): Promise<Reply<Answer, Item>> {
   const reply: Reply<Answer, Item> = { warnings: [], items: [] };
+  let wasSilent = false;
+  const silence = setTimeout(() => {
+    wasSilent = true;
+    onUpdate?.({ ...reply, progress: UNANSWERED });
+  }, SILENCE_MS);
   try {
     const response = await fetch("api/ask", {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify(request),
       signal,
-    });
+    }).finally(() => clearTimeout(silence));
     if (!response.ok || !response.body)
       return { ...reply, error: ((await response.json()) as { error: Failure }).error };
+    if (wasSilent) onUpdate?.(reply);
     for await (const lines of linesOf(response.body)) {
       for (const line of lines) take(reply, JSON.parse(line) as Message<Answer, Item>);
       if (reply.answer) return reply;
