@@ -56,7 +56,7 @@ export function questionText(address: Address): string {
 
 /** The address that opens `keys` in place of the current model and its questions. */
 export function opening(current: Address, keys: Address): Address {
-  return { ...keys, ...keysWhere(current, (key) => KEPT.test(key)) };
+  return { ...keysWhere(current, (key) => KEPT.test(key)), ...keys };
 }
 
 export function questionsOf(model: string | undefined): Question[] {

@@ -248,6 +248,16 @@ pageTest("crack: a long search waits", tangled, async (page) => {
   assert.equal(await read(page, ".headline"), "Not searched yet");
 });
 
+// Whether a search overruns depends on the machine, so the reply is made up.
+pageTest("crack: a search that was stopped casts doubt on the entries", tangled, async (page) => {
+  await settled(page);
+  const body = '{"record":{"status":"waiting","entries":3}}\n{"answer":{}}\n';
+  await page.route("**/api/ask", (route) => route.fulfill({ body }));
+  await box(page, "Observations").fill("1 2 3");
+  await page.getByText("The search ran long").waitFor();
+  assert.equal(await page.locator(".crack .headline").innerText(), "An entry may be wrong");
+});
+
 pageTest(
   "crack: on a dark phone",
   droppers({ then: LAMPS_NEXT }),

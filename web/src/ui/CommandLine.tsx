@@ -15,12 +15,19 @@ export function CopyButton({ text, label }: { text: string; label: string }): JS
   );
 }
 
+/** A browser may end a line after any hyphen, which would cut a flag in two. */
+function unbroken(text: string): (JSX.Element | string)[] {
+  return text
+    .split(/(\s+)/)
+    .map((word, at) => (word.includes("-") ? <span key={at}>{word}</span> : word));
+}
+
 export function CommandLine({ request }: { request: Request | null }): JSX.Element | null {
   if (!request) return null;
   const text = commandLine(request);
   return (
     <section class="command-line" aria-label="Command line">
-      <code tabIndex={0}>{text}</code>
+      <code tabIndex={0}>{unbroken(text)}</code>
       <div class="row">
         {Object.entries(inputsOf(request)).map(([name, content]) => (
           <button key={name} type="button" onClick={() => download(name, content)}>

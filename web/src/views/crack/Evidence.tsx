@@ -25,10 +25,11 @@ function duration(seconds: number): string {
   return amount < 1e6 ? `about ${counted(amount, "second", unit)}` : "over a million years";
 }
 
-function headline({ status, count = 0, error }: Standing): [text: string, tone: string] {
+function headline({ status, count = 0, seconds, error }: Standing): [text: string, tone: string] {
   if (status === "locked") return ["Cracked", "good"];
   if (status === "narrowing") return [`${counted(count, "candidate", "candidates")} left`, ""];
   if (status === "failed") return [error?.kind === "no" ? "Nothing fits" : "Nothing found", "bad"];
+  if (status === "waiting" && seconds === undefined) return ["An entry may be wrong", ""];
   return [status === "open" ? "Keep going" : "Not searched yet", ""];
 }
 
