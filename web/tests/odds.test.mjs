@@ -99,6 +99,9 @@ pageTest(
     );
     assert.match(await page.getByRole("tooltip").innerText(), /35794671\/536870912/);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    await press(page, "Edit objects()");
+    await page.getByLabel("Odds of", { exact: true }).fill("uniform(1, 2)");
+    assert.equal((await rows(page))[0][3], "1/2");
   },
   { viewport: { width: 360, height: 1300 }, hasTouch: true },
 );

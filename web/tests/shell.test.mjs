@@ -146,3 +146,21 @@ pageTest(
     assert.deepEqual(broken, []);
   },
 );
+
+for (const [name, address, picture] of [
+  ["the first map", {}, ".map-chart canvas"],
+  ["a game's chart", { view: "odds", model: "galactic_empire" }, ".bar-chart svg"],
+])
+  pageTest(
+    `a small phone shows ${name} whole, above the sliders`,
+    address,
+    async (page) => {
+      await page.getByRole("slider").first().waitFor();
+      await settled(page);
+      const { y, height } = await page.locator(picture).boundingBox();
+      const sliders = await page.getByRole("region", { name: "Params" }).boundingBox();
+      assert.ok(y > 0 && y + height <= sliders.y, `${y} + ${height}, over ${sliders.y}`);
+      assert.ok(sliders.y + sliders.height <= 667);
+    },
+    { viewport: { width: 375, height: 667 } },
+  );

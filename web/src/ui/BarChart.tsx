@@ -24,12 +24,15 @@ interface Frame {
   width: number;
   /** The room of one category. */
   band: number;
+  /** Where the bars stand. */
+  floor: number;
   ticks: number[];
 }
 
 const HEIGHT = 250;
+const NARROW = { width: 400, height: 190 };
 const TOP = 18;
-const FLOOR = HEIGHT - 22;
+const LABELS = 22;
 const LETTER = 6.8;
 const LONGEST_LABEL = 22;
 const WIDEST_BAR = 72;
@@ -61,11 +64,12 @@ function frameOf({ categories, series, format }: Props, room: number): Frame {
   const ticks = Array.from({ length: count + 1 }, (_, at) => Number((at * step).toPrecision(3)));
   const left = 8 + LETTER * Math.max(...ticks.map((tick) => format(tick).length));
   const width = Math.max(1, room - left);
-  return { left, width, band: width / Math.max(1, categories.length), ticks };
+  const floor = (room < NARROW.width ? NARROW.height : HEIGHT) - LABELS;
+  return { left, width, band: width / Math.max(1, categories.length), floor, ticks };
 }
 
-function heightOf({ ticks }: Frame, value: number): number {
-  return value > 0 ? Math.max(1, (value / (ticks.at(-1) ?? 1)) * (FLOOR - TOP)) : 0;
+function heightOf({ floor, ticks }: Frame, value: number): number {
+  return value > 0 ? Math.max(1, (value / (ticks.at(-1) ?? 1)) * (floor - TOP)) : 0;
 }
 
 function middleOf(frame: Frame, index: number): number {
@@ -79,13 +83,13 @@ function barWidth(frame: Frame, count: number): number {
 /** Where bars would be too thin to tell apart: their outline, with each pixel's highest value. */
 function outline(frame: Frame, values: number[]): string {
   const stride = Math.ceil(1 / frame.band);
-  let path = `M${frame.left},${FLOOR}`;
+  let path = `M${frame.left},${frame.floor}`;
   for (let first = 0; first < values.length; first += stride) {
     const some = values.slice(first, first + stride);
     const right = frame.left + (first + some.length) * frame.band;
-    path += `V${FLOOR - heightOf(frame, Math.max(...some))}H${right}`;
+    path += `V${frame.floor - heightOf(frame, Math.max(...some))}H${right}`;
   }
-  return `${path}V${FLOOR}`;
+  return `${path}V${frame.floor}`;
 }
 
 function Bars(props: { frame: Frame; chart: Props; rank: number }): JSX.Element {
@@ -101,10 +105,16 @@ function Bars(props: { frame: Frame; chart: Props; rank: number }): JSX.Element 
     <g class={`series-${rank}`}>
       {values.map((value, index) => {
         const x = middleOf(frame, index) + (rank - series.length / 2) * width;
-        const y = FLOOR - heightOf(frame, value);
+        const y = frame.floor - heightOf(frame, value);
         return (
           <g key={index}>
-            <rect x={x + 0.5} y={y} width={width - 1} height={FLOOR - y} rx={width > 8 ? 2 : 0} />
+            <rect
+              x={x + 0.5}
+              y={y}
+              width={width - 1}
+              height={frame.floor - y}
+              rx={width > 8 ? 2 : 0}
+            />
             {hasRoom && (
               <text class="figure" x={x + width / 2} y={y - 5}>
                 {format(value)}
@@ -129,7 +139,7 @@ function CategoryLabels({ frame, names }: { frame: Frame; names: string[] }): JS
   for (let index = Math.max(0, first); index < names.length; index += every) {
     const name = names[index] ?? "";
     labels.push(
-      <text key={index} x={middleOf(frame, index)} y={HEIGHT - 5}>
+      <text key={index} x={middleOf(frame, index)} y={frame.floor + LABELS - 5}>
         {name.length > letters ? `${name.slice(0, letters - 1)}…` : name}
       </text>,
     );
@@ -141,7 +151,7 @@ function Plot({ frame, chart }: { frame: Frame; chart: Props }): JSX.Element {
   return (
     <>
       {frame.ticks.map((tick) => {
-        const y = FLOOR - heightOf(frame, tick);
+        const y = frame.floor - heightOf(frame, tick);
         return (
           <g key={tick} class="tick">
             <line x1={frame.left} x2={frame.left + frame.width} y1={y} y2={y} />
@@ -236,13 +246,13 @@ export function BarChart(chart: Props): JSX.Element {
         onFocus={() => choose(index ?? 0)}
         onBlur={() => choose(undefined)}
       >
-        <svg height={HEIGHT} aria-hidden="true">
+        <svg height={frame.floor + LABELS} aria-hidden="true">
           {index !== undefined && (
             <rect
               class="cursor"
               x={middleOf(frame, index) - cursor / 2}
               width={cursor}
-              height={FLOOR}
+              height={frame.floor}
             />
           )}
           {room > 0 && plot}

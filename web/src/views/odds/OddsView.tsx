@@ -4,6 +4,7 @@
 // chance that is drawn, and the rest are a search space.
 import "./odds.css";
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { type Address, update, useAddress, useKey } from "../../address";
 import { type Option, optional } from "../../engine/protocol";
 import { type Outline, useOutline } from "../../model/outline";
@@ -89,6 +90,31 @@ function Fields({ expr, free }: { expr: string; free: string[] }): JSX.Element {
   );
 }
 
+/** On a phone it starts folded, so that the chart is on the first screen. */
+function QuestionPanel({ expr, free }: { expr: string; free: string[] }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  const fold = (
+    <button type="button" class="odds-fold" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+      {isOpen ? (
+        "Hide"
+      ) : (
+        <>
+          Edit <code>{expr}</code>
+        </>
+      )}
+    </button>
+  );
+  return (
+    <Panel
+      title="Question"
+      class={isOpen ? "odds-question" : "odds-question folded"}
+      actions={fold}
+    >
+      <Fields expr={expr} free={free} />
+    </Panel>
+  );
+}
+
 function Remedies({ question }: { question: Question<Odds, never> }): JSX.Element | null {
   const { job, isOutdated, force } = question;
   const canSample = !isOutdated && job.error?.hint?.includes("--samples");
@@ -126,9 +152,7 @@ export function OddsView(): JSX.Element {
   const saving = useExport(odds && !isOutdated ? request : null);
   return (
     <>
-      <Panel title="Question" class="odds-question">
-        <Fields expr={expr} free={free} />
-      </Panel>
+      <QuestionPanel expr={expr} free={free} />
       <Panel title="Odds" class="odds" actions={saving.buttons}>
         <JobStatus job={job} />
         {saving.job.state !== "idle" && <JobStatus job={saving.job} />}
