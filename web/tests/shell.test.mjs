@@ -123,33 +123,29 @@ pageTest("a featured question opens its own tab", { "deck.tab": "hand" }, async 
   await page.getByRole("table", { name: "Counts compared" }).waitFor();
 });
 
-pageTest(
-  "a command line never breaks inside a flag",
-  { view: "map", model: "civ1" },
-  async (page) => {
-    await command(page, "--layer");
-    const broken = await page.locator(".command-line code").evaluate((code) => {
-      const flags = [];
-      const texts = document.createTreeWalker(code, window.NodeFilter.SHOW_TEXT);
-      while (texts.nextNode())
-        for (const { 0: flag, index } of texts.currentNode.data.matchAll(/--\w+/g)) {
-          const range = document.createRange();
-          range.setStart(texts.currentNode, index);
-          range.setEnd(texts.currentNode, index + flag.length);
-          flags.push(range);
-        }
-      return Array.from({ length: 60 }, (_, more) => {
-        code.style.flex = `0 0 ${12 + more}ch`;
-        return flags.filter((range) => range.getClientRects().length > 1).map(String);
-      }).flat();
-    });
-    assert.deepEqual(broken, []);
-  },
-);
+pageTest("a command line never breaks inside a flag", {}, async (page) => {
+  await command(page, "--layer");
+  const broken = await page.locator(".command-line code").evaluate((code) => {
+    const flags = [];
+    const texts = document.createTreeWalker(code, window.NodeFilter.SHOW_TEXT);
+    while (texts.nextNode())
+      for (const { 0: flag, index } of texts.currentNode.data.matchAll(/--\w+/g)) {
+        const range = document.createRange();
+        range.setStart(texts.currentNode, index);
+        range.setEnd(texts.currentNode, index + flag.length);
+        flags.push(range);
+      }
+    return Array.from({ length: 60 }, (_, more) => {
+      code.style.flex = `0 0 ${12 + more}ch`;
+      return flags.filter((range) => range.getClientRects().length > 1).map(String);
+    }).flat();
+  });
+  assert.deepEqual(broken, []);
+});
 
 for (const [name, address, picture] of [
   ["the first map", {}, ".map-chart canvas"],
-  ["a game's chart", { view: "odds", model: "galactic_empire" }, ".bar-chart svg"],
+  ["the first chart", { view: "odds" }, ".bar-chart svg"],
 ])
   pageTest(
     `a small phone shows ${name} whole, above the sliders`,
