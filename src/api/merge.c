@@ -204,7 +204,7 @@ static ur_status merge_all(ur_merge *merge, ur_query *query) {
   uint64_t limit = DEFAULT_LIMIT;
   UR_TRY(ur_option_count(&limit, query, "limit", 0, MOST_LISTED));
   if (ur_has(query, "o"))
-    UR_TRY(ur_check_output(query, (const char *const[]){"journal", NULL}));
+    UR_TRY(ur_check_output(query));
   for (const ur_setting *at = NULL; (at = ur_next_setting(query, "journal", at));)
     UR_TRY(add_input(merge, query, at->value));
   UR_TRY(ur_merge_finish(merge, &query->diag));

@@ -3,7 +3,6 @@
 
 #include "api/out_file.h"
 #include "api/values.h"
-#include "base/save.h"
 #include "base/text.h"
 #include "patch/ips.h"
 
@@ -16,15 +15,14 @@ static ur_status save_copy(ur_query *query, const ur_game_file *file) {
   if (file->is_cut)
     return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE,
                    "%s is too large to copy: the limit is %d MiB", file->path, UR_TEXT_LIMIT >> 20);
-  return ur_file_save_like(ur_text_of(query, "o"), ur_real_path(query, file->path),
-                           file->bytes.text, file->bytes.length, &query->diag);
+  return ur_save_output(query, ur_real_path(query, file->path), &file->bytes);
 }
 
 static ur_status save_ips(ur_query *query, const ur_game_file *file, const ur_changes *changes) {
   ur_buf bytes = {0};
   ur_status status = ur_ips_write(&bytes, changes, file, &query->diag);
   if (status == UR_OK)
-    status = ur_file_save(ur_text_of(query, "o"), bytes.text, bytes.length, &query->diag);
+    status = ur_save_output(query, NULL, &bytes);
   ur_buf_free(&bytes);
   return status;
 }
@@ -57,13 +55,12 @@ static ur_status patch_file(ur_session *session, ur_game_file *file, ur_changes 
   add_changes(session, changes);
   UR_TRY(ur_tree_status(&query->tree, session->diag));
   UR_TRY(is_ips(output) ? save_ips(query, file, changes) : save_copy(query, file));
-  ur_add_string(query->answer, "written", output);
   ur_add_string(query->answer, "format", is_ips(output) ? "ips" : "copy");
   return UR_OK;
 }
 
 static ur_status patch(ur_session *session) {
-  UR_TRY(ur_check_output(session->query, (const char *const[]){"file", "read", "model", NULL}));
+  UR_TRY(ur_check_output(session->query));
   UR_TRY(ur_session_start(session));
   ur_game_file file = {0};
   ur_changes changes = {0};

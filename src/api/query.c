@@ -4,6 +4,7 @@
 
 #include "api/cluster.h"
 #include "api/devices.h"
+#include "api/out_file.h"
 #include "base/text.h"
 
 enum { PASSING_BYTES = 1 << 16 };
@@ -57,6 +58,7 @@ static ur_status fetch_file(ur_query *query, const char *path, ur_buf *out, ur_d
 static ur_status read_file(void *context, const char *path, ur_buf *out, ur_diag *diag) {
   size_t before = out->length;
   UR_TRY(fetch_file(context, path, out, diag));
+  UR_TRY(ur_check_input(context, path, diag));
   ur_question_add_file(context, path, out->text ? out->text + before : "", out->length - before);
   return UR_OK;
 }

@@ -120,3 +120,11 @@ bool ur_same_file(const char *path, const char *other) {
   return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
          first.st_ino == second.st_ino;
 }
+
+bool ur_file_is_within(const char *path, const char *place) {
+  char file[PATH_MAX], folder[PATH_MAX];
+  if (!realpath(path, file) || !realpath(place, folder))
+    return false;
+  size_t length = strlen(folder);
+  return ur_same_file(file, folder) || (strncmp(file, folder, length) == 0 && file[length] == '/');
+}

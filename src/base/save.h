@@ -15,4 +15,7 @@ ur_status ur_file_save_like(const char *path, const char *original, const void *
 // Whether both exist and are one file, through any links.
 bool ur_same_file(const char *path, const char *other);
 
+// Whether `path` exists, and is `place` or lies in that folder at any depth.
+bool ur_file_is_within(const char *path, const char *place);
+
 #endif

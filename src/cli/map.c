@@ -109,8 +109,8 @@ static void print_answer(const ur_node *answer) {
   }
   if (ur_node_get(answer, "densest"))
     print_windows(ur_node_get(answer, "densest"));
-  if (ur_node_get(answer, "file"))
-    printf("\nWrote %s\n", cli_text(answer, "file"));
+  if (ur_node_get(answer, "written"))
+    printf("\nwrote %s\n", cli_text(answer, "written"));
 }
 
 const cli_view cli_map = {"map", NULL, print_answer};

@@ -101,6 +101,8 @@ static void print_answer(const ur_node *answer) {
   if (cli_holds(table, "folded"))
     puts("A row A..B sums several values; --all lists each.");
   cli_print_shard(answer);
+  if (ur_node_get(answer, "written"))
+    printf("\nwrote %s\n", cli_text(answer, "written"));
 }
 
 const cli_view cli_odds = {"odds", NULL, print_answer};

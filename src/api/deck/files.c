@@ -46,8 +46,8 @@ ur_status ur_deck_check_file(const ur_deck_report *report) {
   const char *path = ur_text_of(query, "o"), *data = ur_card_index_source(report->index);
   if (!path)
     return UR_OK;
-  UR_TRY(ur_check_output(query, (const char *const[]){"file", "cards", NULL}));
-  if (data && ur_same_file(data, path))
+  UR_TRY(ur_check_output(query));
+  if (data && ur_file_is_within(path, data))
     return UR_FAIL(&query->diag, UR_ERR_INPUT, UR_NOWHERE, "-o %s would overwrite the card data",
                    path);
   if (ur_deck_file_is_chart(query))
@@ -149,16 +149,12 @@ static ur_status render_chart(ur_buf *out, const ur_deck_report *report) {
 
 ur_status ur_deck_write_file(const ur_deck_report *report) {
   ur_query *query = report->query;
-  const char *path = ur_text_of(query, "o");
   ur_buf bytes = {0};
   ur_status status = ur_deck_file_is_chart(query) ? render_chart(&bytes, report)
                                                   : ur_deck_write(&bytes, report->question.deck,
                                                                   deck_format(query), &query->diag);
   if (status == UR_OK)
-    status = bytes.failed ? ur_fail_memory(&query->diag)
-                          : ur_file_save(path, bytes.text, bytes.length, &query->diag);
-  if (status == UR_OK)
-    ur_add_string(query->answer, "written", path);
+    status = ur_save_output(query, NULL, &bytes);
   ur_buf_free(&bytes);
   return status;
 }

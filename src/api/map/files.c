@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "api/map/request.h"
-#include "base/save.h"
+#include "api/out_file.h"
 #include "observe/value_text.h"
 
 const char *ur_map_subtitle(ur_query *query) {
@@ -45,9 +45,7 @@ static ur_status render_csv(ur_buf *out, const ur_grid *grid, ur_diag *diag) {
 // Frees `bytes`, which are saved only if `status`, from rendering them, is UR_OK.
 static ur_status save(const ur_map_request *request, ur_buf *bytes, ur_status status) {
   if (status == UR_OK)
-    status = ur_file_save(request->path, bytes->text, bytes->length, request->session->diag);
-  if (status == UR_OK)
-    ur_add_string(request->session->query->answer, "file", request->path);
+    status = ur_save_output(request->session->query, NULL, bytes);
   ur_buf_free(bytes);
   return status;
 }

@@ -5,7 +5,7 @@
 
 #include "api/odds/figures.h"
 #include "api/odds/report.h"
-#include "base/save.h"
+#include "api/out_file.h"
 #include "chart/bars.h"
 
 _Static_assert((int)UR_MOST_COMPARED <= (int)UR_MAX_SERIES, "each case is a series");
@@ -154,7 +154,7 @@ ur_status ur_odds_write_file(const ur_odds_report *report, size_t cases) {
                          ? render_chart(&bytes, report, cases, format)
                          : ur_odds_render_csv(&bytes, report, cases);
   if (status == UR_OK)
-    status = ur_file_save(path, bytes.text, bytes.length, &query->diag);
+    status = ur_save_output(query, NULL, &bytes);
   ur_buf_free(&bytes);
   return status;
 }

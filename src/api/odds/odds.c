@@ -59,8 +59,6 @@ static ur_status check_options(ur_query *query) {
   UR_TRY(ur_option_excludes(query, "both", "samples"));
   UR_TRY(ur_option_excludes(query, "both", "unknown"));
   UR_TRY(check_start_point(query));
-  if (ur_has(query, "o") && ur_has(query, "journal"))
-    UR_TRY(ur_check_output(query, (const char *const[]){"journal", NULL}));
   return ur_check_out_file(query);
 }
 
