@@ -297,6 +297,57 @@ static ur_buf round_trip(ur_card_index *index, const reading *original, const ch
   return written;
 }
 
+static void test_totals(void **fixture) {
+#define LANDS "12 Forest\n5 Island\n"
+#define READ_LANDS "12 Forest|5 Island|"
+  static const example examples[] = {
+      READS(LANDS "Total: 17", READ_LANDS),
+      READS(LANDS "17 cards", READ_LANDS),
+      READS(LANDS "17 Total", READ_LANDS),
+      READS(LANDS "Total;17", READ_LANDS),
+      READS(LANDS "Cards: 17", READ_LANDS),
+      READS(LANDS "\n**Total: 17 cards**", READ_LANDS),
+      READS("17 cards\n\n" LANDS, READ_LANDS),
+      READS("Forest\nIsland\nElk\nTotal: 3", "1 Forest|1 Island|1 Elk|"),
+      READS(LANDS "Total (17)\n\n2 Elk\n2 cards\n\nGrand total 19", READ_LANDS "S 2 Elk|"),
+      READS("Commander\n1 Elk\nCards (17)\n" LANDS, READ_LANDS "C 1 Elk|"),
+      READS("Name,Count\nForest,12\nIsland,5\nSum,17", READ_LANDS),
+      READS("Name,Count\nForest,12\nSubtotal,12\nIsland,5\nSubtotal,5", READ_LANDS),
+      READS(
+          LANDS "Total: 18", READ_LANDS,
+          .message =
+              "3: this is taken as a total and left out, but it says 18 and the main deck has 17"),
+      READS(LANDS "17 Total War", READ_LANDS "17 Total War|"),
+  };
+  check_all(fixture, NULL, examples, UR_COUNT_OF(examples));
+}
+
+static void test_a_card_named_like_a_total_is_not_lost(void **fixture) {
+  ur_card_index *index = open_index(fixture, NULL);
+  reading r = read_deck(index, "4 Elk\n4 Total (ABC) 1");
+  assert_string_equal(r.cards.text, "4 Elk|4 Total|");
+  ur_buf written = round_trip(index, &r, "csv");
+  written.length = 0;
+  assert_int_equal(ur_deck_write(&written, &r.deck, "mtgo", NULL), UR_ERR_INPUT);
+  ur_buf_free(&written);
+  release(&r);
+  ur_card_index_close(index);
+}
+
+static void test_doubtful_cards(void **fixture) {
+  static const example examples[] = {
+      READS("2024 Standard deck\n5 Island", "2024 Standard deck|5 Island|",
+            .message = "1: this is taken as 2024 copies of 'Standard deck'"),
+      READS("Year: 2024\n5 Island", "2024 Year|5 Island|", .message = "1: this is taken as 2024"),
+      READS("12 Forest; 5 Island", "12 Forest; 5 Island|",
+            .message = "1: 'Forest; 5 Island' is taken as one name"),
+      READS("12 Forest,5x Island", "12 Forest,5x Island|", .message = "1: 'Forest,5x Island' is"),
+      READS("200 Island\n1 Lending 10,000 Elks\n1 Shed 13: Elk",
+            "200 Island|1 Lending 10,000 Elks|1 Shed 13: Elk|"),
+  };
+  check_all(fixture, NULL, examples, UR_COUNT_OF(examples));
+}
+
 static void test_round_trips(void **fixture) {
   static const char *const decks[] = {
       ("NAME:A <b> & \"c\"\n4 =Elk\n1 +3 Club\n2 Elk & \"Owl\", <the> Yak\n1 Deck\n1 'Tis Elk\nSB: "
@@ -389,6 +440,9 @@ int main(void) {
       scratch_test(test_xml),
       scratch_test(test_csv),
       scratch_test(test_card_data),
+      scratch_test(test_totals),
+      scratch_test(test_a_card_named_like_a_total_is_not_lost),
+      scratch_test(test_doubtful_cards),
       scratch_test(test_round_trips),
       scratch_test(test_what_is_written),
       scratch_test(test_scrambled_lists),

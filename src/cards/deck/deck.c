@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 #include "base/row_set.h"
-#include "cards/deck/formats/listing.h"
+#include "cards/deck/formats/totals.h"
 
 typedef struct {
   ur_listing listing;
@@ -78,11 +78,8 @@ static ur_status add_entry(builder *b, const ur_listed_card *listed) {
                          .span = listed->span};
   const char *key = NULL;
   UR_TRY(identify(&entry, &key, b, listed->name));
-  if (!entry.card && listed->is_doubtful)
-    ur_listing_warn(&b->listing, listed->span,
-                    "'%s' has no count, and is taken as one card; start the line with # if it is "
-                    "a note",
-                    listed->name);
+  if (!entry.card)
+    ur_listing_warn_of_doubts(&b->listing, listed);
   bool is_new_name = true, may_be_known = false;
   UR_TRY(note_key(&may_be_known, b, key));
   for (size_t i = 0; may_be_known && i < b->keys.count; i++) {
@@ -147,6 +144,7 @@ static ur_status build(builder *b, const ur_source *source) {
   if (!ur_deck_size(listing->deck, UR_ZONE_MAIN))
     return UR_FAIL(listing->diag, UR_ERR_INPUT, listing->cards.items[0].span,
                    "there are no cards in the main deck, only in the sideboard or as commander");
+  ur_listing_check_totals(listing);
   find_commanders_in_sideboard(listing->deck);
   return UR_OK;
 }
@@ -157,7 +155,7 @@ ur_status ur_deck_read(ur_deck *out, const ur_source *source, ur_card_index *ind
   builder b = {
       .listing = {.deck = out, .host = host, .diag = diag}, .index = index, .hashes.width = 1};
   ur_status status = build(&b, source);
-  UR_LIST_FREE(&b.listing.cards);
+  ur_listing_release(&b.listing);
   UR_LIST_FREE(&b.keys);
   ur_row_set_release(&b.hashes);
   ur_buf_free(&b.text);

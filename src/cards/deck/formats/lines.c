@@ -2,6 +2,7 @@
 #include "base/csv.h"
 #include "cards/deck/formats/card_line.h"
 #include "cards/deck/formats/headings.h"
+#include "cards/deck/formats/totals.h"
 
 enum { USUAL_SIDEBOARD = 15 };
 
@@ -190,8 +191,17 @@ static bool is_xmage_setting(ur_span line) {
          ur_span_starts(line, "LAYOUT MAIN:") || ur_span_starts(line, "LAYOUT SIDEBOARD:");
 }
 
+// "Deck (60 cards)" and "Cards (60)" are headings, but "Total (60)" is not.
+static bool is_total(uint32_t *total, ur_span line) {
+  ur_list_heading h;
+  return ur_total_line_parse(total, line) &&
+         (!ur_list_heading_parse(&h, line) ||
+          (h.part == UR_PART_UNKNOWN && !ur_span_starts(line, "cards")));
+}
+
 static ur_status read_line(reader *r, ur_span line) {
   ur_list_heading h;
+  uint32_t total;
   if (!line.length) {
     end_short_part(r);
     r->in_block = false;
@@ -205,6 +215,8 @@ static ur_status read_line(reader *r, ur_span line) {
   } else if (r->part == UR_PART_ABOUT && !ur_is_digit(ur_span_at(line, 0)) &&
              (r->style == UR_STYLE_FORGE || ur_span_starts(line, "name "))) {
     return read_title(r, line);
+  } else if (is_total(&total, line)) {
+    return ur_listing_add_total(r->listing, line, total, r->under_heading);
   } else if (ur_list_heading_parse(&h, line)) {
     if (h.part < UR_PART_GROUP && h.part != UR_PART_SIDEBOARD && !h.has_total)
       ur_list_style_note(&r->style, UR_STYLE_ARENA);
@@ -220,7 +232,9 @@ static void survey(reader *r, ur_span text) {
   while (text.length) {
     ur_span line = take_line(r, &text);
     ur_card_line card;
-    if (is_comment(line) || ur_card_line_parse(&card, line, NULL) != UR_OK)
+    uint32_t total;
+    if (is_comment(line) || is_total(&total, line) ||
+        ur_card_line_parse(&card, line, NULL) != UR_OK)
       continue;
     r->has_marked_sideboard |= ur_span_starts(line, "SB:") && line.length > 3;
     r->has_counts |= card.has_count;

@@ -2,6 +2,11 @@
 
 enum { LONGEST_NAME = 500 }; // Bytes; the longest printed name has 141.
 
+void ur_listing_release(ur_listing *listing) {
+  UR_LIST_FREE(&listing->cards);
+  UR_LIST_FREE(&listing->open_totals);
+}
+
 void ur_listing_warn(const ur_listing *listing, ur_span at, const char *format, ...) {
   ur_buf message = {0};
   va_list arguments;

@@ -29,14 +29,24 @@ typedef struct {
 } ur_listed_card;
 
 typedef struct {
+  ur_span span;
+  uint32_t total;
+} ur_listed_total;
+
+typedef struct {
   ur_deck *deck; // Takes the title, the format and all text.
   UR_LIST(ur_listed_card) cards;
   uint32_t total;
+  uint32_t totalled;                    // What `total` was at the latest total row.
+  UR_LIST(ur_listed_total) open_totals; // Those that the cards above them do not explain.
   uint32_t outside; // Cards that are listed but not in the deck, and where the first is.
   ur_span first_outside;
   const ur_host *host;
   ur_diag *diag;
 } ur_listing;
+
+// Leaves the deck alone.
+void ur_listing_release(ur_listing *listing);
 
 // Each reader fills the listing. The two that may give UR_NO do so, having added nothing, for text
 // that is not of their kind.
@@ -49,6 +59,9 @@ ur_status ur_listing_read_lines(ur_listing *listing, ur_span text);
 ur_status ur_listing_add(ur_listing *listing, ur_span name, ur_listed_card card);
 ur_status ur_listing_set_title(ur_listing *listing, ur_span title);
 void ur_listing_warn(const ur_listing *listing, ur_span at, const char *format, ...) UR_PRINTF(3);
+
+// For a card that the card data does not have.
+void ur_listing_warn_of_doubts(const ur_listing *listing, const ur_listed_card *card);
 
 // Reads "4", "4x" or a spreadsheet's "4.0". An error points `at` the place given.
 ur_status ur_listing_count(uint32_t *out, ur_span text, ur_span at, ur_diag *diag);
@@ -63,8 +76,5 @@ ur_deck_part ur_deck_part_of_categories(ur_span categories);
 static inline bool ur_sideboard_is_commanders(uint32_t library, uint32_t sideboard) {
   return (sideboard == 1 || sideboard == 2) && library + sideboard == 100;
 }
-
-// Whether a CSV cell that starts so is written after an apostrophe, lest it be taken for a formula.
-static inline bool ur_csv_needs_guard(char first) { return first && strchr("=+-@'", first); }
 
 #endif

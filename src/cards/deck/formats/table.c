@@ -1,6 +1,6 @@
 // Decks and collections in CSV. Columns are found by their headers.
 #include "base/csv.h"
-#include "cards/deck/formats/listing.h"
+#include "cards/deck/formats/totals.h"
 
 enum { MOST_ROWS_ABOVE_HEADER = 20 };
 
@@ -125,12 +125,15 @@ static ur_status read_part(ur_deck_part *out, const table *t, const row *r) {
   return UR_OK;
 }
 
-// Undoes doubled quotes, and the apostrophe that stops a spreadsheet from seeing a formula.
+static bool is_guarded(ur_span cell) {
+  return ur_span_at(cell, 0) == '\'' && ur_csv_needs_guard(ur_span_from(cell, 1));
+}
+
+// Undoes doubled quotes, and the apostrophe that marks a name as plain text.
 static ur_status add_card(table *t, ur_span cell, ur_listed_card card) {
   t->name.length = 0;
   ur_buf_puts(&t->name, "");
-  bool is_guarded = ur_span_at(cell, 0) == '\'' && ur_csv_needs_guard(ur_span_at(cell, 1));
-  for (uint32_t i = is_guarded; i < cell.length; i++) {
+  for (uint32_t i = is_guarded(cell); i < cell.length; i++) {
     ur_buf_add(&t->name, ur_span_text(cell) + i, 1);
     i += ur_span_at(cell, i) == '"' && ur_span_at(cell, i + 1) == '"';
   }
@@ -164,8 +167,10 @@ static ur_status read_row(table *t) {
   ur_listed_card card = {.count = 1, .span = name.length ? name : r.line};
   if (t->column[COUNT])
     UR_TRY(ur_listing_count(&card.count, r.cells[COUNT], r.cells[COUNT], diag));
-  if (card.count == t->sum && t->sum && (!name.length || ur_span_is(name, "total")))
+  if (card.count == t->sum && t->sum && !name.length)
     return UR_OK;
+  if (t->column[COUNT] && ur_is_total_label(name) && !is_guarded(name))
+    return ur_listing_add_total(t->listing, r.line, card.count, t->sum);
   t->sum += card.count;
   UR_TRY(read_part(&card.part, t, &r));
   return add_card(t, name, card);

@@ -3,6 +3,7 @@
 
 #include "base/suggest.h"
 #include "cards/deck/formats/card_line.h"
+#include "cards/deck/formats/totals.h"
 
 typedef enum {
   WHOLE,         // "Fire // Ice", "Front // Back"
@@ -51,8 +52,10 @@ static ur_status check_line(const writer *w, const ur_deck_entry *entry, const c
     return ur_fail_memory(w->diag);
   ur_source line = {.name = "", .text = w->out->text + start, .length = w->out->length - start};
   ur_card_line read;
+  uint32_t total;
   if (ur_card_line_parse(&read, ur_span_trim(ur_span_all(&line)), NULL) == UR_OK &&
-      ur_span_is(read.name, name) && !ur_span_is(read.name, "sideboard"))
+      ur_span_is(read.name, name) && !ur_span_is(read.name, "sideboard") &&
+      !ur_total_line_parse(&total, ur_span_all(&line)))
     return UR_OK;
   ur_diag_set(w->diag, entry->span, "the name '%s' would be misread in the format '%s'", name,
               w->format->name);
@@ -180,7 +183,9 @@ static ur_status write_csv(writer *w) {
   for (size_t i = 0; i < w->deck->entries.count; i++) {
     const ur_deck_entry *entry = &w->deck->entries.items[i];
     const char *name = spell(w, entry);
-    ur_buf_printf(w->out, "%u,\"%s", entry->count, ur_csv_needs_guard(*name) ? "'" : "");
+    ur_source cell = {.name = "", .text = name, .length = strlen(name)};
+    ur_buf_printf(w->out, "%u,\"%s", entry->count,
+                  ur_csv_needs_guard(ur_span_all(&cell)) ? "'" : "");
     for (; *name; name++)
       ur_buf_add(w->out, *name == '"' ? "\"\"" : name, *name == '"' ? 2 : 1);
     ur_buf_printf(w->out, "\",%s\n", sections[entry->zone]);
@@ -201,7 +206,7 @@ static ur_status check_is_no_table(const writer *w) {
   ur_deck deck = {0};
   ur_listing listing = {.deck = &deck};
   ur_status status = ur_listing_read_table(&listing, ur_span_all(&written));
-  UR_LIST_FREE(&listing.cards);
+  ur_listing_release(&listing);
   ur_deck_release(&deck);
   if (status == UR_NO)
     return UR_OK;
