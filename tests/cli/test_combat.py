@@ -76,6 +76,14 @@ class CombatTest(CliTest):
             board = self.board(f"attacker\n{label} 2/2\ndefender\n")
             self.assertEqual("only a label" in self.unroll("combat", board).stderr, label != "Bear")
 
+    def test_a_count_after_a_label_is_warned_of(self):
+        for line in ("Ogre;2;5/4", "Ogre,2,5/4", "Ogre\t2\t5/4", "Ogre 2 5/4", "Ogre ×2 5/4"):
+            board = self.board(f"attacker\n{line}\ndefender life 9\n")
+            self.assertIn("a count begins the line", self.unroll("combat", board).stderr, line)
+        for line in ("R2D2 5/4", "T-800 5/4", '"Ogre 2" 5/4', "2;Ogre;5/4"):
+            board = self.board(f"attacker\n{line}\ndefender life 9\n")
+            self.assertEqual(self.unroll("combat", board).stderr, "", line)
+
     def test_headings(self):
         for heading, life in [("attacker", 20), ("Attacker: life 7", 7), ("ATTACKER (3 life)", 3)]:
             self.assertEqual(self.solve(f"defender\n{heading}\n")["attacker"]["life"], life)

@@ -102,11 +102,18 @@ static ur_status read_card(bool *found, ur_board_reader *in, ur_board_entry *ite
   return is_optional ? UR_OK : fail_name(in, text, shortest, known);
 }
 
+// A number by itself or beside an "x": "Ogre;2", "Ogre x2", but not "R2D2" or "T-800".
 static bool has_count(ur_span label) {
-  for (uint32_t i = 0; i < label.length; i++) {
-    char first = ur_lower(ur_span_at(label, i)), second = ur_lower(ur_span_at(label, i + 1));
-    if ((first == 'x' && ur_is_digit(second)) || (ur_is_digit(first) && second == 'x'))
+  for (uint32_t at = 0; at < label.length; at++) {
+    uint32_t end = ur_span_skip_digits(label, at);
+    if (end == at)
+      continue;
+    char before = at ? ur_lower(ur_span_at(label, at - 1)) : ' ';
+    char after = ur_lower(ur_span_at(label, end));
+    if (before == 'x' || after == 'x' ||
+        (!ur_is_letter(before) && before != '-' && !ur_is_letter(after) && after != '-'))
       return true;
+    at = end;
   }
   return false;
 }
