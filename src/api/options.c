@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "base/suggest.h"
 #include "base/text.h"
@@ -44,14 +45,42 @@ static const ur_setting *find_setting(const ur_query *query, const char *name) {
   return ur_next_setting(query, name, NULL);
 }
 
+static bool means(const char *typed, const char *name) {
+  static const char *const synonyms[][2] = {
+      {"n", "limit"}, {"limit", "n"}, {"out", "o"}, {"output", "o"}};
+  for (size_t i = 0; i < UR_COUNT_OF(synonyms); i++)
+    if (strcmp(typed, synonyms[i][0]) == 0 && strcmp(name, synonyms[i][1]) == 0)
+      return true;
+  return strcasecmp(typed, name) == 0;
+}
+
+// NULL if no flag is near.
+static const char *nearest_flag(const ur_command *command, const char *typed) {
+  ur_suggestion near = {.typed = typed};
+  const char *longer = NULL;
+  for (const ur_option *option = command->options; option->name; option++) {
+    if (option->traits & UR_OPERAND)
+      continue;
+    if (means(typed, option->name))
+      return option->name;
+    ur_suggest_offer(&near, option->name);
+    if (!longer && strlen(typed) > 2 && strncmp(typed, option->name, strlen(typed)) == 0)
+      longer = option->name;
+  }
+  return near.best ? near.best : longer;
+}
+
+// A name that still has its dashes, of whatever kind, is quoted as it was typed.
 static ur_status fail_unknown(const ur_command *command, const char *name, ur_diag *diag) {
-  ur_diag_set(diag, UR_NOWHERE, "%s has no option %s", command->name, flag_label(name).text);
-  ur_suggestion near = {.typed = name};
-  for (const ur_option *option = command->options; option->name; option++)
-    if (!(option->traits & UR_OPERAND))
-      ur_suggest_offer(&near, option->name);
-  if (near.best)
-    ur_diag_hint(diag, "did you mean %s?", flag_label(near.best).text);
+  const char *bare = name;
+  while (*bare && !ur_is_letter(*bare))
+    bare++;
+  ur_diag_set(diag, UR_NOWHERE, "%s has no option %s", command->name,
+              bare == name ? flag_label(name).text : name);
+  const char *near = nearest_flag(command, bare);
+  if (near)
+    ur_diag_hint(diag, "did you mean %s?%s", flag_label(near).text,
+                 *name & 0x80 ? " Type it with plain hyphens" : "");
   else
     ur_diag_hint(diag, "'unroll %s --help' lists its options", command->name);
   return UR_ERR_INPUT;

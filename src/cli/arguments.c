@@ -12,7 +12,9 @@ enum { INPUT_LIMIT = 128 << 20 };
 
 typedef struct {
   ur_query *query;
-  const ur_node *options;
+  const ur_node *options, *operands;
+  size_t position; // Of the next operand.
+  char *suspect;   // An expression that may have been meant as a flag, or NULL.
   cli_request request;
   bool has_input;
 } reader;
@@ -105,10 +107,77 @@ static size_t read_flag(reader *in, char **words) {
   return takes_next ? 2 : 1;
 }
 
+// Hyphens, and the dashes U+2010 to U+2015 and U+2212 that word processors make of them.
+static const char *skip_dashes(const char *word) {
+  for (;;)
+    if (*word == '-')
+      word++;
+    else if (strncmp(word, "\u2212", 3) == 0 || (strncmp(word, "\u2010", 2) == 0 && word[2] &&
+                                                 strchr("\x90\x91\x92\x93\x94\x95", word[2])))
+      word += 3;
+    else
+      return word;
+}
+
+// Where the name ends in "-v", "-n5", "-seed=1" or "–seed"; 0 if the word has no flag's shape.
+static size_t flag_length(const char *word) {
+  const char *name = skip_dashes(word), *end = name;
+  if (name == word || !isalpha((unsigned char)*name))
+    return 0;
+  while (isalpha((unsigned char)*end) || *end == '-')
+    end++;
+  const char *rest = end == name + 1 ? end + strspn(end, "0123456789") : end;
+  return !*rest || (*rest == '=' && rest[1] != '=') ? (size_t)(end - word) : 0;
+}
+
+// In a card search "-word" and "-c=r" exclude cards. Nobody excludes a single letter, and a long
+// dash before an option's name was two hyphens.
+static bool is_flag_in_search(const reader *in, const char *word) {
+  const char *name = skip_dashes(word);
+  if (!isalpha((unsigned char)name[1]))
+    return !strchr(name, '=');
+  size_t length = strcspn(name, "=");
+  for (size_t i = 0; *word != '-' && i < ur_node_count(in->options); i++) {
+    const char *option = cli_text(ur_node_at(in->options, i), "name");
+    if (strlen(option) == length && strncmp(option, name, length) == 0)
+      return true;
+  }
+  return false;
+}
+
+// No option's name has dashes, so the library refuses this one and suggests another.
+static void set_unknown_flag(reader *in, char *word) {
+  word[flag_length(word)] = '\0';
+  ur_query_set(in->query, word, NULL);
+}
+
+// What help calls the next operand; empty if the command takes no more.
+static const char *operand_kind(const reader *in) {
+  const ur_node *last = ur_node_at(in->operands, ur_node_count(in->operands) - 1);
+  const ur_node *next = ur_node_at(in->operands, in->position);
+  return cli_text(!next && cli_holds(last, "repeats") ? last : next, "value");
+}
+
+// "-x" is an expression where one is due, unless that leaves an operand over.
+static void read_operand(reader *in, char *word, bool may_be_flag) {
+  const char *kind = operand_kind(in);
+  bool is_flag = may_be_flag && flag_length(word);
+  if (is_flag && (strcmp(kind, "EXPR") == 0 || strcmp(kind, "COND") == 0)) {
+    in->suspect = word;
+  } else if (is_flag && (strcmp(kind, "QUERY") != 0 || is_flag_in_search(in, word))) {
+    set_unknown_flag(in, word);
+    return;
+  } else if (!*kind && in->suspect) {
+    set_unknown_flag(in, in->suspect);
+  }
+  set(in, NULL, kind, word);
+  in->position++;
+}
+
 cli_request cli_read_arguments(ur_query *query, const ur_node *command, char **words) {
-  reader in = {.query = query, .options = ur_node_get(command, "options")};
-  const ur_node *operands = ur_node_get(command, "operands");
-  size_t position = 0;
+  reader in = {.query = query,
+               .options = ur_node_get(command, "options"),
+               .operands = ur_node_get(command, "operands")};
   bool flags_ended = false;
   while (*words) {
     if (!flags_ended && (is_long_flag(*words) || is_short_flag(&in, *words))) {
@@ -120,7 +189,7 @@ cli_request cli_read_arguments(ur_query *query, const ur_node *command, char **w
     else if (!flags_ended && strcmp(*words, "-h") == 0)
       in.request.help = true;
     else
-      set(&in, NULL, cli_text(ur_node_at(operands, position++), "value"), *words);
+      read_operand(&in, *words, !flags_ended);
     words++;
   }
   return in.request;

@@ -44,6 +44,31 @@ class Flags(CliTest):
             with self.subTest(words):
                 self.refused(*words.split(), saying=saying)
 
+    def test_a_flag_that_the_command_lacks(self):
+        for words, flag, hint in (
+            ("find java true --seeds 0..9 -n 3", "-n", "did you mean --limit?"),
+            ("find java -n3 true --seeds 0..9", "-n", "did you mean --limit?"),
+            ("run java 1 --limit 3", "--limit", "did you mean -n?"),
+            ("run java 1 \u2013seed 3", "\u2013seed", "did you mean --seed? Type it with plain"),
+            ("run java -seed=3 1", "-seed", "did you mean --seed?"),
+            ("combat board.txt -o x", "-o", "lists its options"),
+            ("deck -v", "-v", "lists its options"),
+            ("cards island -n 3", "-n", "did you mean --limit?"),
+            ("cards island \u2014limit 3", "\u2014limit", "did you mean --limit?"),
+        ):
+            with self.subTest(words):
+                error = self.answer(*words.split(), code=2)["error"]
+                self.assertEqual(error["message"], f"{words.split()[0]} has no option {flag}")
+                self.assertIn(hint, error["hint"])
+
+    def test_a_dash_may_negate(self):
+        self.assertEqual(
+            self.answer("run", self.write("m.roll", "int k = 4;"), "-k")["values"], [-4]
+        )
+        cards = ("cards", "--cards", ROOT / "examples" / "invented_cards.jsonl", "warden")
+        for words in (["-limit"], ["-c=r"], ["--", "-z"]):
+            self.assertIn("Thicket Warden", self.unroll(*cards, *words).stdout)
+
     def test_json_survives_any_bytes(self):
         error = self.answer('a"\\\udcff\u00e9', code=2)["error"]
         self.assertIn('a"\\\ufffd\u00e9', error["message"])
