@@ -100,10 +100,28 @@ ur_status ur_assignment_accept(ur_assignment *to, ur_part part, ur_span at) {
   return UR_OK;
 }
 
+// After `text` has failed as a value: says so if it seems to be a file's name that lacks its "@".
+static ur_status offer_file(ur_status status, ur_span text, ur_diag *diag) {
+  static const char *const endings[] = {".json", ".csv", ".tsv", ".txt"};
+  if (status != UR_ERR_INPUT || ur_span_has(text, '=') || ur_span_has(text, '@'))
+    return status;
+  bool is_file = ur_span_is(text, "-");
+  for (size_t i = 0; i < UR_COUNT_OF(endings); i++) {
+    uint32_t length = (uint32_t)strlen(endings[i]);
+    is_file |=
+        text.length > length && ur_span_is(ur_span_from(text, text.length - length), endings[i]);
+  }
+  if (is_file)
+    ur_diag_hint(diag, "to read a file, write @%.*s", UR_QUOTED(text));
+  return status;
+}
+
 static ur_status assign(ur_assignment *to, ur_part part, ur_span text) {
   if (ur_span_at(text, 0) == '@')
     return ur_assign_table(to, part, ur_span_from(text, 1));
-  UR_TRY(read_value(to->cells + part.address, text, part.type, to->session->diag));
+  ur_diag *diag = to->session->diag;
+  ur_status status = read_value(to->cells + part.address, text, part.type, diag);
+  UR_TRY(part.type->kind == UR_TYPE_ARRAY ? offer_file(status, text, diag) : status);
   return ur_assignment_accept(to, part, text);
 }
 
@@ -186,5 +204,7 @@ ur_status ur_assign_state(ur_assignment *to, const char *name) {
     return ur_assign_json(to, text.source);
   }
   UR_TRY(ur_option_span(&text, query, name));
-  return is_json(text) ? ur_assign_json(to, text.source) : ur_assign_text(to, text);
+  if (is_json(text))
+    return ur_assign_json(to, text.source);
+  return offer_file(ur_assign_text(to, text), text, session->diag);
 }

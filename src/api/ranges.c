@@ -95,6 +95,7 @@ static ur_status read_integers(ur_range *out, integer_range r, ur_span first, ur
 }
 
 ur_status ur_range_read(ur_range *out, ur_session *session, ur_span text, const ur_type *type) {
+  UR_TRY(ur_range_check_dots(text, session->diag));
   ur_span first, last;
   ur_range_split(&first, &last, text);
   ur_value low = 0, high = 0;

@@ -112,6 +112,19 @@ static ur_range every_seed(const ur_program *program) {
   return ur_cell_range(program, 0);
 }
 
+// One number is easily taken for how many to try.
+static void warn_of_lone_number(ur_session *session, ur_span text, const char *noun) {
+  ur_integer number;
+  if (ur_integer_parse(&number, text, NULL) != UR_OK || number.negative || !number.magnitude)
+    return;
+  text = ur_span_trim(text);
+  ur_diag note;
+  ur_diag_set(&note, UR_NOWHERE, "%s %.*s tries just that %s", text.source->name, UR_QUOTED(text),
+              noun);
+  ur_diag_hint(&note, "write 0..%.*s for every number up to it", UR_QUOTED(text));
+  ur_host_warn(&session->query->host, &note);
+}
+
 static ur_status add_seeds(ur_space *space, ur_session *session) {
   const ur_type *type = NULL;
   UR_TRY(ur_seed_type(&type, session, "seeds"));
@@ -122,6 +135,7 @@ static ur_status add_seeds(ur_space *space, ur_session *session) {
     axis.range = every_seed(session->program);
   else
     UR_TRY(ur_range_read(&axis.range, session, text, type));
+  warn_of_lone_number(session, text, "seed");
   return add_axis(space, axis, session->diag);
 }
 
@@ -142,7 +156,7 @@ static ur_status add_states(ur_space *space, ur_session *session) {
 static ur_status add_advances(ur_space *space, ur_session *session) {
   ur_diag *diag = session->diag;
   UR_TRY(ur_session_needs_step(session));
-  ur_span text, first, last;
+  ur_span text;
   UR_TRY(ur_option_span(&text, session->query, "within"));
   ur_integer low, high;
   UR_TRY(ur_integer_range_parse(&low, &high, text, diag));
@@ -152,13 +166,7 @@ static ur_status add_advances(ur_space *space, ur_session *session) {
                  ur_integer_format(low, 10).text);
     return UR_ERR_INPUT;
   }
-  if (!ur_range_split(&first, &last, text) && high.magnitude) {
-    ur_diag note;
-    ur_diag_set(&note, UR_NOWHERE, "--within %.*s tries just that number of steps",
-                UR_QUOTED(last));
-    ur_diag_hint(&note, "write 0..%.*s for every number up to it", UR_QUOTED(last));
-    ur_host_warn(&session->query->host, &note);
-  }
+  warn_of_lone_number(session, text, "number of steps");
   ur_axis axis = {.kind = UR_AXIS_ADVANCE, .type = UR_UINT_TYPE(128)};
   axis.range = (ur_range){low.magnitude, high.magnitude};
   return add_axis(space, axis, diag);

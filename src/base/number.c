@@ -207,7 +207,24 @@ bool ur_range_split(ur_span *low, ur_span *high, ur_span text) {
   return false;
 }
 
+ur_status ur_range_check_dots(ur_span text, ur_diag *diag) {
+  ur_integer low, high;
+  text = ur_span_trim(text);
+  uint32_t mark = text.length ? 1 + find_any(ur_span_from(text, 1), "-:") : 0;
+  if (mark == text.length || scan_integer(&low, text) == SOUND) // 2^48-1 is one number.
+    return UR_OK;
+  ur_span first = ur_span_trim(ur_span_slice(text, 0, mark));
+  ur_span last = ur_span_trim(ur_span_from(text, mark + 1));
+  if (scan_integer(&low, first) != SOUND || scan_integer(&high, last) != SOUND ||
+      ur_integer_compare(low, high) > 0)
+    return UR_OK;
+  ur_diag_set(diag, text, "'%.*s' is not a number or a range", UR_QUOTED(text));
+  ur_diag_hint(diag, "write %.*s..%.*s", UR_QUOTED(first), UR_QUOTED(last));
+  return UR_ERR_INPUT;
+}
+
 ur_status ur_integer_range_parse(ur_integer *low, ur_integer *high, ur_span text, ur_diag *diag) {
+  UR_TRY(ur_range_check_dots(text, diag));
   ur_span first;
   ur_span last;
   ur_range_split(&first, &last, text);

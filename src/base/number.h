@@ -32,6 +32,9 @@ ur_integer ur_integer_of(ur_scalar type, ur_value value);
 // Cuts `A..B` into its ends. Without "..", gives false and sets both to the whole text.
 bool ur_range_split(ur_span *low, ur_span *high, ur_span text);
 
+// An error for a range of integers with another mark for its dots: 0-1000 or 0:1000.
+ur_status ur_range_check_dots(ur_span text, ur_diag *diag);
+
 // Reads `A..B`, or one integer that is both ends. A range that runs backwards is an error.
 ur_status ur_integer_range_parse(ur_integer *low, ur_integer *high, ur_span text, ur_diag *diag);
 

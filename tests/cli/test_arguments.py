@@ -69,6 +69,28 @@ class Flags(CliTest):
         for words in (["-limit"], ["-c=r"], ["--", "-z"]):
             self.assertIn("Thicket Warden", self.unroll(*cards, *words).stdout)
 
+    def test_a_range_without_its_dots(self):
+        for words in (
+            "find java true --seeds 0-1000",
+            "find java true --seed 1 --within 0:1000",
+            "map java x --y 0..1 --x 0-1000",
+        ):
+            self.refused(*words.split(), saying="write 0..1000")
+        self.refused("find", "java", "true", "--seeds", "2024-12", saying="is not a date")
+
+    def test_one_seed_is_warned_of(self):
+        find = ("find", "java", "true", "--limit", 1, "--seeds")
+        for seed in ("1000", "2^10-1"):
+            self.assertIn(f"--seeds {seed} tries just that seed", self.unroll(*find, seed).stderr)
+        for seeds in ("7..7", "0", "2024-01-01", "all"):
+            self.assertEqual(self.unroll(*find, seeds).stderr, "")
+
+    def test_a_file_without_its_at_sign(self):
+        model = self.write("m.roll", "state int a; state int b; param int t[2];")
+        self.refused("run", "java", "0", "--state", "now.json", saying="write @now.json")
+        self.refused("run", model, "0", "--state", "now.json", saying="write @now.json")
+        self.refused("run", model, "0", "--set", "t=t.csv", saying="write @t.csv")
+
     def test_json_survives_any_bytes(self):
         error = self.answer('a"\\\udcff\u00e9', code=2)["error"]
         self.assertIn('a"\\\ufffd\u00e9', error["message"])
