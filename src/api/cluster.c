@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "api/options.h"
 #include "base/workers.h"
@@ -93,7 +94,7 @@ void ur_query_set_cluster(ur_query *query, ur_cluster *cluster) {
 static double power_of(ur_query *query) {
   const ur_transport *transport = &query->cluster->transport;
   uint64_t threads = 0;
-  if (ur_has(query, "device") && strcmp(ur_text_of(query, "device"), "cpu") != 0)
+  if (ur_has(query, "device") && strcasecmp(ur_text_of(query, "device"), "cpu") != 0)
     return transport->size;
   if (ur_option_count(&threads, query, "threads", 1, UR_MAX_WORKERS) != UR_OK || threads == 0)
     return fmax(1, (double)transport->all_threads / ur_core_count());

@@ -2,6 +2,7 @@
 #include "api/devices.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 #include "sweep/offload/offload.h"
 #include "sweep/opencl/device.h"
@@ -44,12 +45,12 @@ ur_status ur_answer_devices(ur_query *query) {
 }
 
 static ur_status open_named(ur_query *query, const char *name) {
-  if (strcmp(name, "cpu") == 0)
+  if (strcasecmp(name, "cpu") == 0)
     return UR_OK;
   uint64_t number = UR_BEST_GPU;
   if (isdigit((unsigned char)*name)) {
     UR_TRY(ur_option_count(&number, query, "device", 0, UINT32_MAX));
-  } else if (strcmp(name, "gpu") != 0) {
+  } else if (strcasecmp(name, "gpu") != 0) {
     ur_diag_set(&query->diag, UR_NOWHERE, "--device is '%s', but must be gpu, cpu or a number",
                 name);
     ur_diag_hint(&query->diag, "'unroll devices' gives the numbers");

@@ -143,7 +143,7 @@ static const struct {
 };
 
 const ur_expr *ur_builtin_constant(ur_compiler *c, const char *name, ur_span at) {
-  if (ur_listed(name, "true false TRUE FALSE "))
+  if (ur_listed(name, "true false True False TRUE FALSE "))
     return ur_constant(c, ur_bool_type(), (name[0] | 32) == 't', at);
   if (strcmp(name, "CHAR_BIT") == 0)
     return ur_constant(c, ur_int_type(c), 8, at);

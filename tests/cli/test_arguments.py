@@ -91,6 +91,12 @@ class Flags(CliTest):
         self.refused("run", model, "0", "--state", "now.json", saying="write @now.json")
         self.refused("run", model, "0", "--set", "t=t.csv", saying="write @t.csv")
 
+    def test_words_may_have_capitals(self):
+        model = self.write("m.roll", "state u8 s;")
+        odds = self.answer("odds", model, "s < 64 == True", "--seeds", "ALL", "--device", "CPU")
+        self.assertEqual(odds["over"], "all seeds")
+        self.assertEqual(self.answer("run", model, "False")["values"], [False])
+
     def test_json_survives_any_bytes(self):
         error = self.answer('a"\\\udcff\u00e9', code=2)["error"]
         self.assertIn('a"\\\ufffd\u00e9', error["message"])

@@ -2,6 +2,7 @@
 #include "odds/odds.h"
 
 #include <math.h>
+#include <strings.h>
 
 #include "api/assign.h"
 #include "api/odds/report.h"
@@ -103,7 +104,7 @@ static void describe_space(ur_buf *out, const ur_query *query, const ur_space *s
   for (size_t i = 0; i < UR_COUNT_OF(parts); i++)
     for (const ur_setting *at = NULL; (at = ur_next_setting(query, parts[i][0], at));) {
       ur_buf_puts(out, out->length ? " and " : "");
-      if (strcmp(parts[i][0], "seeds") == 0 && strcmp(at->value, "all") == 0)
+      if (strcmp(parts[i][0], "seeds") == 0 && strcasecmp(at->value, "all") == 0)
         ur_buf_puts(out, "all seeds");
       else
         ur_buf_printf(out, "%s %s", parts[i][1], at->value);
