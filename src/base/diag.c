@@ -66,6 +66,15 @@ static void format_line(char *out, size_t size, const char *format, va_list argu
   blank_controls(out);
 }
 
+void ur_diag_place(ur_diag *diag, const char *file, uint64_t line, uint64_t column) {
+  if (!diag)
+    return;
+  snprintf(diag->file, sizeof diag->file, "%s", file);
+  ur_make_printable(diag->file);
+  diag->line = line < UINT32_MAX ? (uint32_t)line : UINT32_MAX;
+  diag->column = column < UINT32_MAX ? (uint32_t)column : UINT32_MAX;
+}
+
 void ur_diag_set(ur_diag *diag, ur_span at, const char *format, ...) {
   if (!diag)
     return;
@@ -75,9 +84,7 @@ void ur_diag_set(ur_diag *diag, ur_span at, const char *format, ...) {
   format_line(fresh.message, sizeof fresh.message, format, arguments);
   va_end(arguments);
   if (at.source) {
-    snprintf(fresh.file, sizeof fresh.file, "%s", at.source->name);
-    ur_make_printable(fresh.file);
-    fresh.line = ur_span_line(at);
+    ur_diag_place(&fresh, at.source->name, ur_span_line(at), 1);
     quote_place(&fresh, at);
   }
   *diag = fresh;

@@ -44,6 +44,9 @@ typedef struct {
 void ur_diag_set(ur_diag *diag, ur_span at, const char *format, ...) UR_PRINTF(3);
 void ur_diag_hint(ur_diag *diag, const char *format, ...) UR_PRINTF(2);
 
+// Gives a diagnostic that was set with no place one in a file that is not held in memory.
+void ur_diag_place(ur_diag *diag, const char *file, uint64_t line, uint64_t column);
+
 // Sets the diagnostic and gives `status`.
 #define UR_FAIL(diag, status, at, ...) (ur_diag_set(diag, at, __VA_ARGS__), status)
 

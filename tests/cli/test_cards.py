@@ -256,3 +256,20 @@ class CardsTest(CliTest):
         self.refused("cards", "t:land", saying="--cards FILE")
         self.refused("cards", "Moth", saying="needs card data")
         self.refused("cards", "Moth", "--cards", "absent.json", saying="absent.json")
+
+
+class BadData(CliTest):
+    def test_a_fault_has_its_place(self):
+        for text, line, column in (
+            ("4 Island", 1, 1),
+            ('[\n{"name":"A","type_line":"Land"},\n{"na', 3, 5),
+            ('{"name":"É" "b"}', 1, 13),
+        ):
+            words = ("cards", "Island", "--cards", self.write("bad.json", text))
+            self.assertRegex(
+                self.unroll(*words, code=2).stderr, f"^bad.json:{line}:{column}: error"
+            )
+            error = self.answer(*words, code=2)["error"]
+            self.assertEqual(
+                [error[key] for key in ("file", "line", "column")], ["bad.json", line, column]
+            )

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -24,7 +23,8 @@ struct ur_scanner {
   ur_diag *diag;
   ur_status status;
   ur_buf text;
-  uint64_t passed, line, line_start; // `passed` counts the bytes before this chunk.
+  uint64_t passed, line; // `passed` counts the bytes before this chunk.
+  uint64_t line_start;   // Moved on by each byte that continues a character, which takes no column.
   size_t at, end;
   unsigned char chunk[CHUNK];
 };
@@ -39,10 +39,11 @@ void ur_scan_check(ur_scanner *s, ur_status status) {
 }
 
 void ur_scan_fail(ur_scanner *s, const char *message) {
-  if (s->status == UR_OK)
-    ur_scan_check(s, UR_FAIL(s->diag, UR_ERR_INPUT, UR_NOWHERE,
-                             "%s, line %" PRIu64 ", column %" PRIu64 ": %s", s->path, s->line,
-                             s->passed + s->at - s->line_start + 1, message));
+  if (s->status != UR_OK)
+    return;
+  ur_diag_set(s->diag, UR_NOWHERE, "%s", message);
+  ur_diag_place(s->diag, s->path, s->line, s->passed + s->at - s->line_start + 1);
+  ur_scan_check(s, UR_ERR_INPUT);
 }
 
 static bool refill(ur_scanner *s) {
@@ -144,10 +145,11 @@ static void read_string(ur_scanner *s, ur_buf *out) {
       add_escape(s, out);
       continue;
     }
-    size_t stop = s->at;
+    size_t stop = s->at, continuing = 0;
     while (stop < s->end && s->chunk[stop] >= ' ' && s->chunk[stop] != '"' &&
            s->chunk[stop] != '\\')
-      stop++;
+      continuing += (s->chunk[stop++] & 0xc0) == 0x80;
+    s->line_start += continuing;
     if (out)
       ur_buf_add(out, s->chunk + s->at, stop - s->at);
     s->at = stop;

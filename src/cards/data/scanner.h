@@ -13,7 +13,7 @@ ur_status ur_scanner_close(ur_scanner *scanner);
 
 // A failure sticks: after it, the file seems to have ended and nothing more is reported.
 bool ur_scan_is_ok(const ur_scanner *scanner);
-// Fails with a message that names the line and column.
+// Fails at the current line and column.
 void ur_scan_fail(ur_scanner *scanner, const char *message);
 // Fails unless `status`, whose diagnostic is already set, is UR_OK.
 void ur_scan_check(ur_scanner *scanner, ur_status status);
