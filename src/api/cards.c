@@ -109,7 +109,7 @@ static ur_status keep(search *s, const ur_card *card) {
   int type_order = s->sort != BY_TYPE ? 0 : s->reverse ? -1 : 1;
   hit found = {rank_of(s, card), type_order, s->count, *card};
   s->count++;
-  if (!s->limit || (s->is_full && compare_hits(&found, &s->hits.items[s->limit - 1]) > 0))
+  if (s->is_full && compare_hits(&found, &s->hits.items[s->limit - 1]) > 0)
     return UR_OK;
   if (!copy_texts(&found.card, &s->query->work) || !UR_LIST_PUSH(&s->hits, found))
     return ur_fail_memory(&s->query->diag);
@@ -171,7 +171,7 @@ ur_status ur_answer_cards(ur_query *query) {
   search s = {.query = query, .limit = DEFAULT_LIMIT, .reverse = ur_has(query, "reverse")};
   ur_span text;
   ur_card_index *index;
-  UR_TRY(ur_option_count(&s.limit, query, "limit", 0, UINT32_MAX));
+  UR_TRY(ur_option_count(&s.limit, query, "limit", 1, UINT32_MAX));
   UR_TRY(read_sort(&s));
   UR_TRY(read_words(&text, query));
   UR_TRY(ur_card_data_open(&index, query));

@@ -41,7 +41,7 @@ static ur_status read_question(ur_search *search, ur_session *session) {
 
 static ur_status crack(ur_session *session) {
   ur_search search;
-  UR_TRY(ur_search_options(&search, session, 0));
+  UR_TRY(ur_search_options(&search, session));
   UR_TRY(read_question(&search, session));
   return ur_with_space(session, &search,
                        ur_has(session->query, "live") ? ur_answer_live : ur_answer_search);

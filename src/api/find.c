@@ -66,7 +66,7 @@ static ur_status run_search(ur_session *session, ur_search *search) {
 
 static ur_status find(ur_session *session) {
   ur_search search;
-  UR_TRY(ur_search_options(&search, session, 1));
+  UR_TRY(ur_search_options(&search, session));
   search.finds = true;
   UR_TRY(read_condition(session));
   UR_TRY(read_shown(&search, session));

@@ -105,7 +105,7 @@ ur_status ur_jump_cycles(ur_session *session) {
   ur_cycle_question question = {.machine = &session->machine,
                                 .wants_period = ur_has(query, "seed") || ur_has(query, "state"),
                                 .must_walk = ur_has(query, "exhaustive")};
-  UR_TRY(ur_option_count(&limit, query, "limit", 0, MAX_LIMIT));
+  UR_TRY(ur_option_count(&limit, query, "limit", 1, MAX_LIMIT));
   UR_TRY(ur_start_threads(&question.threads, session));
   UR_TRY(ur_start_point(session, question.wants_period));
   UR_TRY(ur_session_stream(session));

@@ -202,7 +202,7 @@ static ur_status answer(ur_query *query, const ur_merge *merge, uint64_t limit) 
 
 static ur_status merge_all(ur_merge *merge, ur_query *query) {
   uint64_t limit = DEFAULT_LIMIT;
-  UR_TRY(ur_option_count(&limit, query, "limit", 0, MOST_LISTED));
+  UR_TRY(ur_option_count(&limit, query, "limit", 1, MOST_LISTED));
   if (ur_has(query, "o"))
     UR_TRY(ur_check_output(query));
   for (const ur_setting *at = NULL; (at = ur_next_setting(query, "journal", at));)

@@ -11,10 +11,10 @@
 
 enum { DEFAULT_LIMIT = 100, MOST_LISTED = 10000000, QUOTED_BYTES = 256 };
 
-ur_status ur_search_options(ur_search *out, ur_session *session, uint64_t least_limit) {
+ur_status ur_search_options(ur_search *out, ur_session *session) {
   ur_query *query = session->query;
   uint64_t limit = DEFAULT_LIMIT, threads = 0;
-  UR_TRY(ur_option_count(&limit, query, "limit", least_limit, MOST_LISTED));
+  UR_TRY(ur_option_count(&limit, query, "limit", 1, MOST_LISTED));
   UR_TRY(ur_option_count(&threads, query, "threads", 1, UR_MAX_WORKERS));
   *out = (ur_search){.start = &session->machine,
                      .step = session->step,

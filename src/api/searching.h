@@ -6,8 +6,7 @@
 #include "search/search.h"
 
 // Starts a search of the session's observations, with the options that need no machine.
-// `least_limit` is the least "limit" that makes sense.
-ur_status ur_search_options(ur_search *out, ur_session *session, uint64_t least_limit);
+ur_status ur_search_options(ur_search *out, ur_session *session);
 
 // An error unless `expr` is a scalar. `role` names it in the message: "a prediction".
 ur_status ur_needs_scalar(const ur_expr *expr, const char *role, ur_diag *diag);

@@ -26,7 +26,9 @@ static void print_verdict(const ur_node *answer, size_t listed) {
            what, miss_chance);
   else
     puts(". The search was not complete: others may.");
-  if ((double)listed < count)
+  if (listed == 1 && count > 1)
+    puts("The first follows; --limit lists more.");
+  else if ((double)listed < count)
     printf("The first %zu follow; --limit lists more.\n", listed);
 }
 

@@ -85,7 +85,9 @@ static void print_variants(const ur_node *variants, const ur_node *ranking) {
            100 * cli_number(pattern, "density"), kind_of_pattern(pattern),
            cli_text(variant, "flags"));
   }
-  if ((double)ur_node_count(variants) < cli_number(ranking, "count"))
+  if (ur_node_count(variants) == 1 && cli_number(ranking, "count") > 1)
+    printf("\nThis is the first of %s variants; --limit lists more.\n", cli_text(ranking, "count"));
+  else if ((double)ur_node_count(variants) < cli_number(ranking, "count"))
     printf("\nThese are the first %zu of %s variants; --limit lists more.\n",
            ur_node_count(variants), cli_text(ranking, "count"));
   if (cli_number(ranking, "tied_first") > (double)ur_node_count(variants))

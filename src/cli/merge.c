@@ -37,7 +37,10 @@ static void print_matches(const ur_node *answer) {
   printf("%s%s %s", listed ? "\n" : "", cli_text(answer, "count"),
          count == 1 ? "match" : "matches");
   puts((double)listed < count ? "; --limit lists more." : ".");
-  if (!cli_holds(answer, "complete") && cli_number(answer, "settled") > 0)
+  double settled = cli_holds(answer, "complete") ? 0 : cli_number(answer, "settled");
+  if (settled == 1)
+    puts("The whole search begins with the first of them.");
+  else if (settled > 1)
     printf("The whole search begins with the first %s of them.\n", cli_text(answer, "settled"));
   if (ur_node_get(answer, "miss_chance"))
     printf("Some cases were left out, with a chance of %.2g of holding the answer.\n",

@@ -97,6 +97,21 @@ class Flags(CliTest):
         self.assertEqual(odds["over"], "all seeds")
         self.assertEqual(self.answer("run", model, "False")["values"], [False])
 
+    def test_a_limit_is_at_least_one(self):
+        model = self.write("m.roll", "state u8 s; param int p = 1 in 1..3; void step() { s++; }")
+        crack = f"crack {model} --saw s>9"
+        vary = f"map {model} x%p==0 --x 0..9 --y 0..9 --vary p=1..3"
+        others = (
+            f"find {model} s --all-states",
+            f"jump {model} --cycles",
+            "cards Island",
+            "merge j",
+        )
+        for words in (crack, vary, *others):
+            self.refused(*words.split(), "--limit", 0, saying="--limit is 0, but must lie in 1..")
+        self.assertIn("The first follows;", self.unroll(*crack.split(), "--limit", 1).stdout)
+        self.assertIn("This is the first of 3", self.unroll(*vary.split(), "--limit", 1).stdout)
+
     def test_json_survives_any_bytes(self):
         error = self.answer('a"\\\udcff\u00e9', code=2)["error"]
         self.assertIn('a"\\\ufffd\u00e9', error["message"])

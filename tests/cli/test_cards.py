@@ -236,7 +236,7 @@ class CardsTest(CliTest):
             "Moth                  {W}            1    1  Creature — Insect\n"
             "2 of 3 cards; --limit lists more\n",
         )
-        self.assertEqual(self.unroll("cards", "t:creature", "--limit", 0).stdout, "4 cards\n")
+        self.assertIn("1 of 4 cards", self.unroll("cards", "t:creature", "--limit", 1).stdout)
 
     def test_no_match_gives_the_nearest_name(self):
         self.load(CARDS)
