@@ -53,7 +53,7 @@ def check(output: str) -> None:
 
 
 def rows(bench: Bench, size: Size) -> Iterator[Row]:
-    arguments = ["combat", "-", "--turns", str(size.turns), "--time", "1e6", "--json"]
+    arguments = ["combat", "-", "--turns", str(size.turns), "--timeout", "1e6", "--json"]
     sides = [bench.unroll(arguments, board(size, seed), check) for seed in range(BOARDS)]
     costs = bench.compare(*sides)
     middle, worst = median(costs), max(costs, key=lambda cost: cost.seconds)

@@ -196,7 +196,7 @@ static ur_status add_answer(combat *job) {
     ur_diag_set(&job->query->diag, UR_NOWHERE,
                 "time ran out with %u of %u turns searched in full; this is the best so far",
                 found->turns_searched, job->question.turns);
-  ur_diag_hint(&job->query->diag, "allow more than %g s with --time", job->question.seconds);
+  ur_diag_hint(&job->query->diag, "allow more than %g s with --timeout", job->question.seconds);
   return UR_ERR_LIMIT;
 }
 
@@ -206,7 +206,7 @@ static ur_status answer_combat(combat *job) {
   job->question = (ur_combat_question){
       .board = &job->file.board, .seconds = DEFAULT_SECONDS, .host = &query->host};
   UR_TRY(ur_option_count(&turns, query, "turns", 1, UR_MOST_COMBAT_TURNS));
-  UR_TRY(ur_option_seconds(&job->question.seconds, query, "time"));
+  UR_TRY(ur_option_seconds(&job->question.seconds, query, "timeout"));
   job->question.turns = (unsigned)turns;
   UR_TRY(read_board(job));
   UR_TRY(choose_attack(job));

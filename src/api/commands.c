@@ -222,7 +222,7 @@ static const ur_option combat_options[] = {
   {"file", "FILE", "the board; - reads standard input", UR_OPERAND | UR_REQUIRED},
   {"turns", "N", "look N of the attacker's turns ahead, with the swings back between (default 1)", 0},
   {"blocks", NULL, "advise the defender: the creatures marked `attacking` attack, or else all that can", 0},
-  {"time", "SECONDS", "give the best so far after this long (default 10)", 0},
+  {"timeout", "SECONDS", "give the best so far after this long (default 10)", 0},
   CARDS_OPTION,
   ONCE_OPTION,
   LAST_OPTIONS,

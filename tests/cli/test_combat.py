@@ -178,7 +178,7 @@ class CombatTest(CliTest):
 
     def test_time_runs_out(self):
         side = "".join(f"{1 + i % 5}/{1 + i // 3}\n" for i in range(16))
-        options = "--turns", 20, "--time", 0.01
+        options = "--turns", 20, "--timeout", 0.01
         answer = self.solve(f"attacker\n{side}defender\n{side}", *options, code=3)
         self.assertFalse(answer["complete"])
         self.assertIn("best so far", answer["error"]["message"])

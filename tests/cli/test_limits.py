@@ -181,7 +181,7 @@ COUNTS = [
     (WANT, "--turn", 100, True),
     ((*DECK, "--hand"), "-n", 10_000, False),
     (("combat", "board.txt"), "--turns", 20, True),
-    (("combat", "board.txt"), "--time", 10**6, True),
+    (("combat", "board.txt"), "--timeout", 10**6, True),
 ]
 
 # The command, the exit code and part of the message.
