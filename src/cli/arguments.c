@@ -66,12 +66,23 @@ static void set(reader *in, const char *name, const char *kind, const char *valu
   ur_query_set(in->query, name, value);
 }
 
-// Empty for a switch, and for a name that is no option.
-static const char *value_kind(const reader *in, const char *name) {
+// NULL for a name that is no option.
+static const ur_node *find_option(const reader *in, const char *name) {
   for (size_t i = 0; i < ur_node_count(in->options); i++)
     if (strcmp(cli_text(ur_node_at(in->options, i), "name"), name) == 0)
-      return cli_text(ur_node_at(in->options, i), "value");
-  return "";
+      return ur_node_at(in->options, i);
+  return NULL;
+}
+
+// Empty for a switch, and for a name that is no option.
+static const char *value_kind(const reader *in, const char *name) {
+  return cli_text(find_option(in, name), "value");
+}
+
+// The library cannot judge these, since to it every answer is a tree.
+static bool needs_json(const ur_node *option) {
+  static const char lead[] = "with --json:";
+  return strncmp(cli_text(option, "help"), lead, strlen(lead)) == 0;
 }
 
 static bool is_long_flag(const char *word) {
@@ -101,7 +112,10 @@ static size_t read_flag(reader *in, char **words) {
   in->request.json |= strcmp(name, "json") == 0;
   in->request.help |= strcmp(name, "help") == 0;
   in->request.live |= strcmp(name, "live") == 0;
-  const char *kind = value_kind(in, name);
+  const ur_node *option = find_option(in, name);
+  if (needs_json(option))
+    in->request.json_flag = cli_text(option, "name");
+  const char *kind = cli_text(option, "value");
   bool takes_next = !value && *kind && words[1] && !is_long_flag(words[1]);
   set(in, name, kind, takes_next ? words[1] : value);
   return takes_next ? 2 : 1;
@@ -136,13 +150,9 @@ static bool is_flag_in_search(const reader *in, const char *word) {
   const char *name = skip_dashes(word);
   if (!isalpha((unsigned char)name[1]))
     return !strchr(name, '=');
-  size_t length = strcspn(name, "=");
-  for (size_t i = 0; *word != '-' && i < ur_node_count(in->options); i++) {
-    const char *option = cli_text(ur_node_at(in->options, i), "name");
-    if (strlen(option) == length && strncmp(option, name, length) == 0)
-      return true;
-  }
-  return false;
+  char option[32];
+  snprintf(option, sizeof option, "%.*s", (int)strcspn(name, "="), name);
+  return *word != '-' && find_option(in, option);
 }
 
 // No option's name has dashes, so the library refuses this one and suggests another.

@@ -36,7 +36,8 @@ static inline double cli_number(const ur_node *object, const char *key) {
 
 typedef struct {
   bool json, help, live;
-  int input_error; // The errno from reading standard input, or 0.
+  const char *json_flag; // One that was given and applies only with --json, or NULL.
+  int input_error;       // The errno from reading standard input, or 0.
 } cli_request;
 
 // Sets the query's options from the words after the command, which `command` describes, as the

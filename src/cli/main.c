@@ -43,6 +43,13 @@ static int fail(bool json, const char *what, int error) {
   return EXIT_BAD_INPUT;
 }
 
+static int fail_without_json(const char *flag) {
+  char message[256];
+  snprintf(message, sizeof message, "--%s applies only with --json", flag);
+  cli_print_error(&(ur_diagnostic){.message = message, .hint = "", .file = "", .excerpt = ""});
+  return EXIT_BAD_INPUT;
+}
+
 static const cli_view *find_view(const char *command) {
   for (size_t i = 0; i < sizeof views / sizeof views[0]; i++)
     if (strcmp(views[i]->command, command) == 0)
@@ -124,6 +131,8 @@ static int run(ur_query *query, ur_query *help, const char *command, char **word
   cli_request request = cli_read_arguments(query, described, words);
   if (request.help && described)
     return ask(help, "help", request.json, false);
+  if (request.json_flag && !request.json)
+    return fail_without_json(request.json_flag);
   if (request.input_error)
     return fail(request.json, "cannot read standard input", request.input_error);
   cli_catch_interrupts();

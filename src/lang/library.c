@@ -16,6 +16,6 @@ ur_status ur_library_find(const ur_source **out, const char *name, ur_span at, u
   for (size_t i = 0; diag && i < ur_library_count; i++)
     ur_suggest_offer(&suggestion, ur_library[i].name);
   if (!ur_suggest_hint(&suggestion, diag))
-    ur_diag_hint(diag, "`unroll list` shows the library; a file needs its path, such as my.roll");
+    ur_diag_hint(diag, "'unroll list' shows the library; a file needs its path, such as my.roll");
   return UR_ERR_INPUT;
 }

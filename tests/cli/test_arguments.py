@@ -38,6 +38,7 @@ class Flags(CliTest):
             ("run java 1 --radix 7", "2, 8, 10 or 16"),
             ("run", "needs MODEL"),
             ("run jaav 1", "java"),
+            ("run zzzzzz 1", "'unroll list' shows"),
             ("run missing.roll 1", "missing.roll"),
             ("crack java --force=no", "--force takes no value"),
         ):
@@ -111,6 +112,11 @@ class Flags(CliTest):
             self.refused(*words.split(), "--limit", 0, saying="--limit is 0, but must lie in 1..")
         self.assertIn("The first follows;", self.unroll(*crack.split(), "--limit", 1).stdout)
         self.assertIn("This is the first of 3", self.unroll(*vary.split(), "--limit", 1).stdout)
+
+    def test_flags_that_need_json(self):
+        for words in ("odds java nextInt(2) --table", "map java x --x 0..1 --y 0..1 --drawing"):
+            self.assertIn("applies only with --json", self.unroll(*words.split(), code=2).stderr)
+            self.answer(*words.split())
 
     def test_json_survives_any_bytes(self):
         error = self.answer('a"\\\udcff\u00e9', code=2)["error"]

@@ -258,7 +258,7 @@ class CardsTest(CliTest):
         self.refused("cards", "Moth", "--cards", "absent.json", saying="absent.json")
 
 
-class BadData(CliTest):
+class CardData(CliTest):
     def test_a_fault_has_its_place(self):
         for text, line, column in (
             ("4 Island", 1, 1),
@@ -273,3 +273,8 @@ class BadData(CliTest):
             self.assertEqual(
                 [error[key] for key in ("file", "line", "column")], ["bad.json", line, column]
             )
+
+    def test_once_does_not_miss_the_cache(self):
+        words, data = ("cards", "Moth", "--cards", "/dev/stdin"), json.dumps(CARDS).encode()
+        self.assertIn("cannot be kept", self.unroll(*words, stdin=data).stderr)
+        self.assertEqual(self.unroll(*words, "--once", stdin=data).stderr, "")

@@ -93,6 +93,8 @@ static ur_status build_in_cache(shelf *s, const char *path, ur_diag *diag) {
 
 static ur_status build_in_memory(shelf *s, const char *path, ur_diag *diag) {
   UR_TRY(build_at(s, ":memory:", path, diag));
+  if (!s->remembers)
+    return UR_OK;
   ur_diag warning;
   ur_diag_set(&warning, UR_NOWHERE, "the cards of %s cannot be kept for later runs", path);
   ur_diag_hint(&warning, "that needs a plain file or folder, and a cache folder with room");
