@@ -121,7 +121,7 @@ static void test_counts_and_names(void **fixture) {
       READS("Elk 4", "1 Elk 4|", .message = "1: 'Elk 4' has no count"),
       READS("4 Elk\nIsland", "4 Elk|1 Island|"),
       READS("```\n4 Elk\n```", "4 Elk|"),
-      READS("10000 Elk", "10000 Elk|"),
+      READS("10000 Elk", "10000 Elk|", .message = "1: this is taken as 10000 copies"),
       REFUSED("10000 Elk\n1 Owl", "2: a deck can have at most 10000 cards"),
       REFUSED("4 Elk\n4294967297 Owl", "2: a deck can have at most 10000 cards"),
       REFUSED("4 Elk\n-1 Owl", "2: expected a whole number"),
