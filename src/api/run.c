@@ -6,7 +6,7 @@
 #include "observe/align.h"
 #include "observe/value_text.h"
 
-enum { VALUES_BETWEEN_POLLS = 256 };
+enum { VALUES_BETWEEN_POLLS = 256, WIDEST_GAP = 1000000000 };
 
 static ur_status check_options(ur_query *query) {
   UR_TRY(ur_option_needs(query, "of", "against"));
@@ -112,12 +112,28 @@ static ur_status report_gaps(ur_session *session, const ur_aligner *aligner) {
   return UR_OK;
 }
 
+static ur_status check_gap_widths(ur_session *session) {
+  const ur_entry *entries = session->seen.entries.items;
+  for (size_t i = 0; i < session->seen.entries.count; i++) {
+    if (entries[i].kind != UR_ENTRY_SKIP ||
+        entries[i].most_steps - entries[i].least_steps <= WIDEST_GAP)
+      continue;
+    ur_diag_set(session->diag, entries[i].span, "this gap has over %d lengths, and run tries each",
+                WIDEST_GAP);
+    ur_diag_hint(session->diag,
+                 "narrow it, or crack what follows it and measure the way there with 'jump --to'");
+    return UR_ERR_LIMIT;
+  }
+  return UR_OK;
+}
+
 // As ur_replay_entries, with the first gap lengths that fit, or else those that get furthest.
 static ur_status replay_gaps(ur_replay *out, ur_session *session) {
   size_t count = session->seen.entries.count;
   if (session->machine.script)
     return UR_FAIL(session->diag, UR_ERR_INPUT, UR_NOWHERE,
                    "--draws cannot script a gap of unknown length");
+  UR_TRY(check_gap_widths(session));
   ur_aligner aligner = {0};
   ur_status status = ur_align(&aligner, &session->machine, session->stream,
                               session->seen.entries.items, count, 0, session->diag);

@@ -90,3 +90,5 @@ class GapTest(CliTest):
         self.write("bad.txt", "skip 0..300\n" + line(ROLLS[52:57]) + line([ROLLS[57] ^ 1]))
         answer = self.answer(*words, "bad.txt", code=1)
         self.assertEqual((answer["first_difference"], answer["got"]), (3, ROLLS[57]))
+        self.write("wide.txt", "skip 0..1e12\n" + line(ROLLS[52:57]))
+        self.refused(*words, "wide.txt", saying="this gap has over", code=3)
