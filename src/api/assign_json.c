@@ -20,7 +20,7 @@ static ur_status read_scalar(ur_value *out, const json_t *json, const ur_type *t
   if (json_is_real(json) && type->scalar.kind != UR_FLOAT)
     return UR_FAIL(diag, UR_ERR_INPUT, UR_NOWHERE, "%s is not written as an integer", number.text);
   const char *text = json_is_string(json) ? json_string_value(json) : number.text;
-  ur_source source = {"", text, strlen(text)};
+  ur_source source = {.name = "", .text = text, .length = strlen(text)};
   return ur_value_parse(out, ur_span_all(&source), type, diag);
 }
 

@@ -17,7 +17,7 @@ static ur_status compile_call(ur_subject *out, ur_session *session, const ur_fun
     return ur_fail_memory(session->diag);
   memcpy(text, function->name, length);
   memcpy(text + length, "()", sizeof "()");
-  *source = (ur_source){"EXPR", text, strlen(text)};
+  *source = (ur_source){.name = "EXPR", .text = text, .length = strlen(text)};
   out->text = text;
   return ur_program_expression(&out->expr, session->program, ur_span_all(source), &query->host,
                                session->diag);

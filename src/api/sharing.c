@@ -38,7 +38,7 @@ ur_status ur_journal_prepare(const char **fingerprint, ur_session *session) {
 }
 
 static bool read_positive(uint32_t *out, const char *text, size_t length) {
-  ur_source source = {"--shard", text, (uint32_t)length};
+  ur_source source = {.name = "--shard", .text = text, .length = (uint32_t)length};
   ur_integer number = {0};
   ur_diag ignored;
   ur_status status = ur_integer_parse(&number, ur_span_all(&source), &ignored);

@@ -58,3 +58,30 @@ bool ur_csv_is_empty_row(ur_span line) {
   return ur_span_skip(line, 0, "\t;,| \"") == line.length || ur_span_starts(line, "```") ||
          (ur_span_starts(line, "sep=") && ur_span_trim(line).length <= strlen("sep=;"));
 }
+
+static bool is_one_number(ur_span line) {
+  uint32_t start = ur_span_at(line, 0) == '-', at = ur_span_skip_digits(line, start);
+  bool may_group = at <= start + 3 && ur_span_at(line, start) != '0';
+  while (may_group && ur_span_at(line, at) == ' ' && ur_span_skip_digits(line, at + 1) == at + 4)
+    at += 4;
+  if (ur_span_at(line, at) == '.' || ur_span_at(line, at) == ',')
+    at = ur_span_skip_digits(line, at + 1);
+  ur_span rest = ur_span_trim(ur_span_from(line, at));
+  return !rest.length || ur_span_is(rest, "%");
+}
+
+ur_span ur_csv_lone_number_with(ur_span text, char mark) {
+  ur_span first = UR_NOWHERE;
+  if (mark == ' ' && !text.source->had_grouping_space)
+    return first;
+  while (text.length) {
+    ur_span line = ur_span_trim(ur_span_take_line(&text));
+    if (!ur_is_digit(ur_span_at(line, ur_span_at(line, 0) == '-')))
+      continue;
+    if (!is_one_number(line))
+      return UR_NOWHERE;
+    if (!first.length && ur_span_has(line, mark))
+      first = line;
+  }
+  return first;
+}

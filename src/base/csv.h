@@ -21,4 +21,9 @@ ur_span ur_csv_without_filler(ur_span line);
 // Whether the line says nothing: an empty row, Excel's `sep=;`, or Markdown's fence around a paste.
 bool ur_csv_is_empty_row(ur_span line);
 
+// The first line with `mark` in it, if each line that starts with a number could be just one, in
+// which a comma is a decimal comma, and a space groups thousands or stands before a percent sign.
+// Else, or if the file's spaces were plain ones, an empty span.
+ur_span ur_csv_lone_number_with(ur_span text, char mark);
+
 #endif

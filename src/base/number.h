@@ -1,7 +1,7 @@
 // Numbers as people type and read them. Nothing here depends on the C locale.
 //
 // Text comes as a span, so that an error points at it. For an option's value:
-//   ur_source source = {"--seed", text, strlen(text)};
+//   ur_source source = {.name = "--seed", .text = text, .length = strlen(text)};
 //   ur_integer_parse(&seed, ur_span_all(&source), diag);
 // Spaces around the text are ignored. Every failure is UR_ERR_INPUT.
 #ifndef UR_BASE_NUMBER_H

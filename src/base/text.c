@@ -125,13 +125,23 @@ static const char *plain_form(uint32_t code) {
   static const struct {
     uint16_t first, last;
     char plain[4];
-  } forms[] = {
-      {0x00a0, 0x00a0, " "}, {0x00ad, 0x00ad, ""},   {0x2000, 0x200a, " "},
-      {0x200b, 0x200b, ""},  {0x200e, 0x200f, ""},   {0x2010, 0x2015, "-"},
-      {0x2018, 0x201b, "'"}, {0x201c, 0x201f, "\""}, {0x2026, 0x2026, "..."},
-      {0x2028, 0x2029, " "}, {0x202a, 0x202e, ""},   {0x202f, 0x202f, " "},
-      {0x205f, 0x205f, " "}, {0x2060, 0x2060, ""},   {0x2066, 0x2069, ""},
-      {0x2212, 0x2212, "-"}, {0x3000, 0x3000, " "},  {BYTE_ORDER_MARK, BYTE_ORDER_MARK, ""}};
+  } forms[] = {{0x00a0, 0x00a0, " "},
+               {0x00ad, 0x00ad, ""},
+               {0x2000, 0x200a, " "},
+               {0x200b, 0x200b, ""},
+               {0x200e, 0x200f, ""},
+               {0x2010, 0x2015, "-"},
+               {0x2018, 0x201b, "'"},
+               {0x201c, 0x201f, "\""},
+               {0x2026, 0x2026, "..."},
+               {0x202a, 0x202e, ""},
+               {0x202f, 0x202f, " "},
+               {0x205f, 0x205f, " "},
+               {0x2060, 0x2060, ""},
+               {0x2066, 0x2069, ""},
+               {0x2212, 0x2212, "-"},
+               {0x3000, 0x3000, " "},
+               {BYTE_ORDER_MARK, BYTE_ORDER_MARK, ""}};
   for (size_t i = 0; i < UR_COUNT_OF(forms) && code >= forms[i].first; i++)
     if (code <= forms[i].last)
       return forms[i].plain;
@@ -210,10 +220,18 @@ static bool skip_colour_code(input *in) {
   return true;
 }
 
+// A word processor's line breaks end a line, but not a // comment, as they would not in C or Java.
+static uint32_t plain_break(uint32_t code, bool is_in_comment) {
+  if (code == '\v' || code == 0x2028 || code == 0x2029)
+    return is_in_comment ? ' ' : '\n';
+  return code == '\r' ? '\n' : code == '\f' ? ' ' : code;
+}
+
 // Appends well-formed UTF-8 in its plain form. False if it is binary data.
-static bool add_plain(ur_buf *out, input in) {
+static bool add_plain(ur_buf *out, bool *had_grouping_space, input in) {
   uint32_t previous = 0;
   quoting quotes = {0};
+  bool is_in_comment = false;
   while (left(&in)) {
     uint32_t code = next_utf8(&in);
     if (code == 0x1a && !left(&in)) // DOS's end-of-file mark.
@@ -222,18 +240,25 @@ static bool add_plain(ur_buf *out, input in) {
       continue;
     if (is_control(code) && code != 0x1b)
       return false;
+    if (code == '\r' && starts_with(&in, "\r\n", 2)) // As Python's csv module writes on Windows.
+      continue;
+    *had_grouping_space |=
+        previous >= '0' && previous <= '9' && (code == 0xa0 || code == 0x202f || code == 0x2009);
+    is_in_comment =
+        (is_in_comment || (code == '/' && previous == '/')) && code != '\n' && code != '\r';
     if (code != '\n' || previous != '\r')
-      add_character(out, code == '\r' ? '\n' : code == '\f' || code == '\v' ? ' ' : code, &quotes);
+      add_character(out, plain_break(code, is_in_comment), &quotes);
     previous = code;
   }
   return true;
 }
 
-static ur_status transcode(ur_buf *out, input bytes, const char *name, ur_diag *diag) {
+static ur_status transcode(ur_buf *out, bool *had_grouping_space, input bytes, const char *name,
+                           ur_diag *diag) {
   ur_buf converted = {0};
   input text = bytes;
   ur_status status = make_utf8(&text, &converted, name, diag);
-  if (status == UR_OK && !add_plain(out, text))
+  if (status == UR_OK && !add_plain(out, had_grouping_space, text))
     status = fail_binary(bytes, name, diag);
   ur_buf_free(&converted);
   return status == UR_OK && out->failed ? ur_fail_memory(diag) : status;
@@ -248,10 +273,10 @@ static bool is_plain(const unsigned char *bytes, size_t length) {
   return !odd;
 }
 
-static ur_status make_source(const ur_source **out, ur_arena *arena, const char *name,
-                             const char *text, size_t length, ur_diag *diag) {
-  ur_source source = {ur_arena_string(arena, name, strlen(name)),
-                      ur_arena_string(arena, text, length), length};
+static ur_status keep_source(const ur_source **out, ur_arena *arena, ur_source source,
+                             ur_diag *diag) {
+  source.name = ur_arena_string(arena, source.name, strlen(source.name));
+  source.text = ur_arena_string(arena, source.text, source.length);
   *out = source.name && source.text ? ur_arena_copy(arena, &source, sizeof source) : NULL;
   return *out ? UR_OK : ur_fail_memory(diag);
 }
@@ -263,12 +288,15 @@ ur_status ur_text_decode(const ur_source **out, ur_arena *arena, const char *nam
     return UR_FAIL(diag, UR_ERR_INPUT, UR_NOWHERE, "%s is too large: the limit is %d MiB", name,
                    UR_TEXT_LIMIT >> 20);
   if (is_plain(bytes, length))
-    return make_source(out, arena, name, bytes, length, diag);
+    return keep_source(out, arena, (ur_source){.name = name, .text = bytes, .length = length},
+                       diag);
   ur_buf text = {0};
   input in = {bytes, (const unsigned char *)bytes + length};
-  ur_status status = transcode(&text, in, name, diag);
+  bool had_grouping_space = false;
+  ur_status status = transcode(&text, &had_grouping_space, in, name, diag);
   if (status == UR_OK)
-    status = make_source(out, arena, name, text.text, text.length, diag);
+    status = keep_source(out, arena, (ur_source){name, text.text, text.length, had_grouping_space},
+                         diag);
   ur_buf_free(&text);
   return status;
 }

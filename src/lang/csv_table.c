@@ -255,6 +255,15 @@ static ur_status read_table(reader *r, ur_arena *arena, const ur_source *source)
   UR_TRY(read_rows(r));
   if (!r->cells.count)
     return UR_FAIL(r->diag, UR_ERR_INPUT, ((ur_span){source, 0, 0}), "the table has no values");
+  ur_span grouped = ur_csv_lone_number_with(ur_span_all(source), ' ');
+  if (grouped.length && r->table.delimiter == ' ' && r->table.height > 1 && !r->table.has_axes) {
+    ur_diag_set(r->diag, grouped,
+                "%.*s is ambiguous: a no-break space could mark thousands or separate cells",
+                UR_QUOTED(grouped));
+    ur_diag_hint(r->diag,
+                 "save numbers with no thousands separator, and cells with commas between them");
+    return UR_ERR_INPUT;
+  }
   r->table.cells = ur_arena_array(arena, r->cells.count, sizeof(ur_span));
   if (!r->table.cells)
     return ur_fail_memory(r->diag);
@@ -296,7 +305,7 @@ static bool read_decimal_comma(ur_value *out, ur_span cell, const ur_type *type)
     return false;
   for (uint32_t i = 0; i <= cell.length; i++)
     text[i] = (char)(ur_span_at(cell, i) == ',' ? '.' : ur_span_at(cell, i));
-  ur_source respelt = {cell.source->name, text, cell.length};
+  ur_source respelt = {.name = cell.source->name, .text = text, .length = cell.length};
   return ur_value_parse(out, ur_span_all(&respelt), type, NULL) == UR_OK;
 }
 

@@ -121,13 +121,24 @@ static void refuse_comma_in_number(ur_compiler *c, const ur_token *comma) {
       UR_QUOTED(number));
 }
 
+// In `a == 1, b == 2`, people mean both.
+static void refuse_lost_test(ur_compiler *c, const ur_expr *before, const ur_token *comma) {
+  if (before->type == ur_bool_type() &&
+      (before->kind == UR_EXPR_OP || before->kind == UR_EXPR_CHOICE))
+    ur_refuse(c, comma->span, "join tests with &&, or put each event on a line of its own",
+              "this comma would throw away the test before it");
+}
+
 // expression = assignment ("," assignment)*
-const ur_expr *ur_parse_expression(ur_compiler *c) {
+static const ur_expr *parse_commas(ur_compiler *c, bool is_question) {
   const ur_token *start = ur_peek(c);
-  const ur_expr *expr = ur_parse_assignment(c);
+  const ur_expr *expr = ur_parse_assignment(c), *last = expr;
   while (ur_is(ur_peek(c), ",")) {
-    refuse_comma_in_number(c, ur_next(c));
-    const ur_expr *last = ur_parse_assignment(c);
+    const ur_token *comma = ur_next(c);
+    refuse_comma_in_number(c, comma);
+    if (is_question)
+      refuse_lost_test(c, last, comma);
+    last = ur_parse_assignment(c);
     if (ur_is_array(last->type))
       ur_require_number(c, last);
     expr = ur_new_expr(c, &(ur_expr){UR_EXPR_SEQUENCE, .type = last->type, expr, last,
@@ -135,3 +146,6 @@ const ur_expr *ur_parse_expression(ur_compiler *c) {
   }
   return expr;
 }
+
+const ur_expr *ur_parse_expression(ur_compiler *c) { return parse_commas(c, false); }
+const ur_expr *ur_parse_question(ur_compiler *c) { return parse_commas(c, true); }

@@ -12,6 +12,7 @@ const ur_expr *ur_parse_string(ur_compiler *c);
 
 // expressions.c
 const ur_expr *ur_parse_expression(ur_compiler *c);
+const ur_expr *ur_parse_question(ur_compiler *c); // An expression that is no part of a model.
 const ur_expr *ur_parse_assignment(ur_compiler *c);
 const ur_expr *ur_parse_conditional(ur_compiler *c);
 

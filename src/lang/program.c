@@ -3,7 +3,7 @@
 
 // Each call from outside starts afresh, whatever became of the last.
 static void begin(ur_compiler *c, const ur_host *host, ur_diag *diag) {
-  static const ur_source no_text = {"", "", 0};
+  static const ur_source no_text = {.name = "", .text = "", .length = 0};
   c->host = host;
   c->diag = diag;
   c->status = UR_OK;
@@ -183,7 +183,7 @@ ur_status ur_program_expression(const ur_expr **out, ur_program *program, ur_spa
   ur_tokens tokens = {0};
   ur_tokenize(c, &tokens, span, false);
   c->at.token = ur_failed(c) ? c->end : tokens.items;
-  const ur_expr *expr = ur_parse_expression(c);
+  const ur_expr *expr = ur_parse_question(c);
   ur_accept(c, ";");
   if (ur_peek(c)->kind != UR_TOKEN_END)
     ur_expected(c, "an operator or the end");

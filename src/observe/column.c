@@ -202,6 +202,20 @@ static char likeliest_delimiter(ur_span text) {
   return '\n';
 }
 
+// Whether the delimiter is rather a part of the numbers in a single column: 48 985, or 0,731. A
+// heading of several cells says that it is not.
+static bool splits_numbers(const sheet *s, ur_span text) {
+  bool is_real = s->reader->of->type->scalar.kind == UR_FLOAT;
+  if (s->index > 0 || !(s->delimiter == ' ' || (s->delimiter == ',' && is_real)))
+    return false;
+  ur_span first = ur_csv_lone_number_with(text, s->delimiter), heading = UR_NOWHERE;
+  for (ur_span above = ur_span_slice(text, 0, first.offset); above.length;) {
+    ur_span line = ur_without_comment(ur_span_take_line(&above));
+    heading = line.length && !ur_is_digit(ur_span_at(line, 0)) ? line : heading;
+  }
+  return first.length && !(s->delimiter == ',' && heading.length && ur_span_has(heading, ','));
+}
+
 // Whether the cell is meant as an entry, though it may be a mistyped one.
 static bool is_entry(const sheet *s, ur_span cell) {
   ur_entry entry;
@@ -254,6 +268,8 @@ static ur_status read_numbered(sheet *s) {
     number = number * 10 + (size_t)(ur_span_at(s->name, i) - '0');
   s->index = number - 1;
   s->delimiter = likeliest_delimiter(text);
+  if (splits_numbers(s, text))
+    s->delimiter = '\n';
   find_first_row(s);
   if (number == 0 || (s->width && number > s->width)) {
     ur_diag_set(s->reader->diag, ur_span_take_line(&text),
@@ -268,7 +284,7 @@ static ur_status read_numbered(sheet *s) {
 }
 
 ur_status ur_read_column(const ur_entry_reader *reader, const char *heading) {
-  ur_source name = {"--column", heading, strlen(heading)};
+  ur_source name = {.name = "--column", .text = heading, .length = strlen(heading)};
   sheet s = {.reader = reader, .name = ur_span_trim(ur_span_all(&name))};
   if (s.name.length && ur_span_skip_digits(s.name, 0) == s.name.length)
     return read_numbered(&s);

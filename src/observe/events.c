@@ -60,6 +60,24 @@ static ur_status fail_bare_value(ur_span text, ur_diag *diag) {
   return UR_ERR_INPUT;
 }
 
+static bool is_bool(const ur_expr *expr) {
+  return expr->type->kind == UR_TYPE_SCALAR && expr->type->scalar.kind == UR_BOOL;
+}
+
+// C's comma operator would make `roll(),5` and `flip(), flip()` hold with less than they say.
+static bool is_several_cells(const ur_expr *expr) {
+  if (expr->kind != UR_EXPR_SEQUENCE || expr->type->kind == UR_TYPE_VOID)
+    return false;
+  const ur_expr *dropped = expr->a->kind == UR_EXPR_SEQUENCE ? expr->a->b : expr->a;
+  return expr->b->kind == UR_EXPR_CONSTANT || (dropped->kind == UR_EXPR_CALL && is_bool(dropped));
+}
+
+static ur_status fail_several_cells(ur_span text, ur_diag *diag) {
+  ur_diag_set(diag, text, "a comma here would throw away what was seen");
+  ur_diag_hint(diag, "write one event a line, as EXPR == VALUE");
+  return UR_ERR_INPUT;
+}
+
 static ur_status compile(const ur_expr **out, events *e, ur_span text) {
   ur_diag *diag = e->reader->diag;
   if (!make_room(e))
@@ -72,6 +90,9 @@ static ur_status compile(const ur_expr **out, events *e, ur_span text) {
     UR_TRY(ur_program_expression(&expr, e->program, text, e->reader->host, diag));
     if (expr->kind == UR_EXPR_CONSTANT && expr->type->scalar.kind != UR_BOOL)
       return fail_bare_value(text, diag);
+    for (const ur_expr *part = expr; part->kind == UR_EXPR_SEQUENCE; part = part->a)
+      if (is_several_cells(part))
+        return fail_several_cells(text, diag);
     *found = (slot){text, expr};
     e->used++;
   }
@@ -100,7 +121,7 @@ static ur_status read_event(events *e, ur_span line) {
   if (text.length == 0)
     return UR_FAIL(e->reader->diag, UR_ERR_INPUT, line, "the event to repeat is missing");
   UR_TRY(compile(&entry.expr, e, text));
-  if (entry.expr->type->kind == UR_TYPE_SCALAR && entry.expr->type->scalar.kind == UR_BOOL) {
+  if (is_bool(entry.expr)) {
     entry.kind = UR_ENTRY_SEEN;
     entry.keys = (ur_range){1, 1};
   }

@@ -2,6 +2,7 @@
 //
 // The danger is text that reads well but means something else: a table of several columns, a
 // decimal comma, a thousands separator. Each gets an error or a warning.
+#include "base/csv.h"
 #include "observe/reader.h"
 #include "observe/tokens.h"
 
@@ -75,6 +76,7 @@ static void note_title(list *l, line_shape shape) {
   const ur_type *type = l->reader->of->type;
   bool could_be_slip = shape.values || type->enumerators || type->scalar.kind == UR_BOOL;
   could_be_slip |= l->heading.tokens == 1 && !shape.has_cells; // It stands under a heading.
+  could_be_slip |= ur_span_skip(shape.text, 0, "OoIl") == shape.text.length; // For 0 or 1.
   for (uint32_t i = 0; shape.tokens == 1 && i < shape.text.length; i++)
     could_be_slip |= ur_is_digit(ur_span_at(shape.text, i));
   if (could_be_slip)
@@ -236,11 +238,38 @@ static ur_status read_line(list *l, ur_span raw) {
   return UR_OK;
 }
 
-static bool has_semicolons(ur_span text) {
+static bool has_in_a_line(ur_span text, char delimiter) {
   while (text.length)
-    if (ur_span_has(ur_without_comment(ur_span_take_line(&text)), ';'))
+    if (ur_span_has(ur_without_comment(ur_span_take_line(&text)), delimiter))
       return true;
   return false;
+}
+
+// Between semicolons, 3,0;4,0 is likelier two integers as a spreadsheet shows them than a matrix.
+static bool commas_lead_only_zeros(ur_span text) {
+  bool has_comma = false;
+  for (uint32_t at = 1; at < text.length; at++) {
+    if (ur_span_at(text, at) != ',' || !ur_is_digit(ur_span_at(text, at - 1)))
+      continue;
+    at = ur_span_skip(text, at + 1, "0");
+    if (ur_span_at(text, at - 1) != '0' ||
+        (at < text.length && !strchr(";\n", ur_span_at(text, at))))
+      return false;
+    has_comma = true;
+  }
+  return has_comma;
+}
+
+static bool has_decimal_commas(const ur_entry_reader *reader, ur_span text) {
+  ur_scalar type = reader->of->type->scalar;
+  if (type.kind == UR_FLOAT)
+    return has_in_a_line(text, ';') || has_in_a_line(text, '\t');
+  if (type.kind == UR_BOOL || !commas_lead_only_zeros(text) || !has_in_a_line(text, ';'))
+    return false;
+  ur_warn_reading(reader, ur_span_take_line(&text),
+                  "commas before zeros are taken as decimal commas",
+                  "if they separate values, put a space after each");
+  return true;
 }
 
 // No line was a row of values, so the first title is what the user needs to hear about.
@@ -255,8 +284,7 @@ static ur_status fail_only_titles(list *l) {
 
 ur_status ur_read_list(const ur_entry_reader *reader) {
   ur_span rest = ur_span_all(reader->out->source);
-  list l = {.reader = reader,
-            .decimal_commas = reader->of->type->scalar.kind == UR_FLOAT && has_semicolons(rest)};
+  list l = {.reader = reader, .decimal_commas = has_decimal_commas(reader, rest)};
   while (rest.length)
     UR_TRY(read_line(&l, ur_span_take_line(&rest)));
   if (!l.rows && l.first_title.length)
@@ -268,5 +296,9 @@ ur_status ur_read_list(const ur_entry_reader *reader) {
     ur_warn_reading(reader, l.uneven_row,
                     "this row and the first start in different columns; empty cells are left out",
                     "write ? for a value that went unseen");
+  ur_span grouped = ur_csv_lone_number_with(ur_span_all(reader->out->source), ' ');
+  if (grouped.length && !ur_span_has(grouped, '%') && reader->of->type->scalar.bits > 8)
+    ur_warn_reading(reader, grouped, "no-break spaces are taken to separate values, not thousands",
+                    "to read one number a line, give --column 1");
   return check_thousands(&l);
 }

@@ -61,6 +61,8 @@ ur_span ur_tokens_take(ur_tokens *tokens) {
                ur_could_be_decimal_comma(ur_span_slice(rest, 0, end), ur_span_from(rest, end))))
       break;
   }
+  if (ur_is_digit(ur_span_at(rest, end - 1)) && ur_span_starts(ur_span_from(rest, end), " %"))
+    end += 2;
   tokens->rest = ur_span_from(rest, end);
   return ur_span_slice(rest, 0, end);
 }

@@ -39,7 +39,7 @@ static ur_status fail_ambiguous_mark(const context *c, ur_span text, char mark) 
 // Reads an integer that a spreadsheet has formatted: 1,234,567 or 4,0. False if it is not one.
 static bool scan_formatted(ur_integer *out, ur_span text, char mark) {
   char plain[64];
-  ur_source source = {"", plain, 0};
+  ur_source source = {.name = "", .text = plain, .length = 0};
   if (text.length >= sizeof plain)
     return false;
   for (uint32_t i = 0; i < text.length; i++) {

@@ -102,7 +102,7 @@ static bool read_chance(double *out, ur_words *words) {
   ur_words word;
   if (!ur_words_take(&word, words))
     return false;
-  ur_source source = {"", word.at, (uint32_t)(word.end - word.at)};
+  ur_source source = {.name = "", .text = word.at, .length = (uint32_t)(word.end - word.at)};
   ur_value value = 0;
   ur_diag ignored;
   ur_status status = ur_real_parse(&value, ur_span_all(&source), UR_FLOAT_TYPE(64), &ignored);

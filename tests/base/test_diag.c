@@ -1,7 +1,7 @@
 #include "support/testing.h"
 
 static ur_diag point_at(const char *text, const char *word) {
-  ur_source source = {"a.roll", text, strlen(text)};
+  ur_source source = {.name = "a.roll", .text = text, .length = strlen(text)};
   ur_span at = {&source, (uint32_t)(strstr(text, word) - text), (uint32_t)strlen(word)};
   ur_diag diag;
   ur_diag_set(&diag, at, "about %s", "this");

@@ -6,7 +6,8 @@
 #include "base/number.h"
 #include "support/testing.h"
 
-#define SPAN(text) ur_span_all(&(ur_source){"--option", text, strlen(text)})
+#define SPAN(given)                                                                                \
+  ur_span_all(&(ur_source){.name = "--option", .text = (given), .length = strlen(given)})
 #define U128_MAX_TEXT "340282366920938463463374607431768211455"
 
 static const ur_scalar f32 = {UR_FLOAT, 32};

@@ -43,6 +43,8 @@ TEST(encodings_agree) {
 TEST(line_ends_become_newlines) {
   decodes(BYTES("a\r\nb\rc\n\r\nd\r"), "a\nb\nc\n\nd\n");
   decodes(BYTES("a\r\n\x1a"), "a\n");
+  decodes(BYTES("a\r\r\nb\r\rc"), "a\nb\n\nc");
+  decodes(BYTES("// a\nb\u2028c\vd\u2029"), "// a\nb\nc\nd\n");
 }
 
 TEST(typography_becomes_ascii) {

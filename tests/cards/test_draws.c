@@ -39,7 +39,8 @@ static void clear_table(table *t) {
 static ur_status set_condition(table *t, bool is_keep, const char *text) {
   ur_host host = {.context = t, .warn = note_warning};
   ur_want_free(t->wants[is_keep]);
-  t->texts[is_keep] = (ur_source){"--want", text, text ? strlen(text) : 0};
+  t->texts[is_keep] =
+      (ur_source){.name = "--want", .text = text, .length = text ? strlen(text) : 0};
   t->warning.message[0] = 0;
   ur_status status = ur_want_parse(&t->wants[is_keep], ur_span_all(&t->texts[is_keep]), &t->deck,
                                    t->index, &host, &t->diag);

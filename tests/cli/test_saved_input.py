@@ -199,6 +199,43 @@ class Reading(CliTest):
         self.write("in", f"{ROLLS[0]},{ROLLS[1]}\n,{ROLLS[2]}\n")
         self.assertIn("different columns", self.unroll(*crack, "--of", "roll()", "in").stderr)
 
+    def test_a_comma_drops_nothing_that_was_seen(self):
+        crack = ["crack", "m.roll", "--seeds", "0..99", "--saw"]
+        for event in ["roll() == 1, roll() == 2", "roll(),5", "loot(),SWORD", "!next(), roll()"]:
+            self.refused(*crack, event, saying="would throw away")
+        self.refused("crack", "java", "--saw", "nextBoolean(), nextInt(6) == 1", saying="comma")
+        self.refused("find", "m.roll", "roll() > 1, roll() > 2", "--seeds", "0..9", saying="&&")
+        self.write("in", f"roll(), roll() == {ROLLS[1]}\n")
+        self.assertEqual(self.observed()("in"), list(outputs(SEED, 2))[-1])
+
+    def test_one_column_of_formatted_numbers(self):
+        numbers = list(outputs(SEED, 12))
+        grouped = "".join(f"{n:,}\n".replace(",", "\u00a0") for n in numbers)
+        shares = [f"{n / 655.36:.2f}\u00a0%".replace(".", ",") for n in numbers]
+        columns = [("next()", grouped), ("unit()", "\n".join(shares))]
+        for of, text in [*columns, ("unit()", "\n".join(UNITS).replace(".", ","))]:
+            for heading, column in ("", 1), ("Roll\n", 1), ("Roll\n", "roll"):
+                self.write("in", heading + text)
+                self.assertEqual(self.observed("--of", of, "--column", column)("in"), numbers[-1])
+        whole = ";".join(f"{n},0" for n in numbers)
+        for of, text in (
+            ("unit()", ";".join(shares)),
+            ("unit()", "\t".join(shares)),
+            ("next()", whole),
+        ):
+            self.write("in", text)
+            self.assertEqual(self.observed("--of", of)("in"), numbers[-1])
+        self.write("in", grouped)
+        run = ["run", "m.roll", "--seed", SEED, "--against", "in", "--of", "next()"]
+        self.assertIn("not thousands", self.unroll(*run, code=1).stderr)
+        self.write("in", "1\u00a0234\n2\u00a0500\n")
+        self.refused("run", "m.roll", "t", "--set", "t=@in", saying="1 234 is ambiguous")
+
+    def test_a_letter_for_a_digit_is_pointed_out(self):
+        self.write("in", f"O\n{ROLLS[0]}\n")
+        run = ["run", "m.roll", "--seed", SEED, "--against", "in", "--of", "roll()"]
+        self.assertIn("taken as a title", self.unroll(*run).stderr)
+
     def test_a_row_of_slips_is_no_title(self):
         self.write("open.roll", 'enum E { A, B };\nconst enum E t[][] = table("in");')
         for text in ["C,D\nA,B\n", "C,A\n\nA,B\n", "C\nA\n"]:

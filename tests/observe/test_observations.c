@@ -44,7 +44,7 @@ static void note_warning(void *out, const ur_diag *warning) {
 static ur_buf read_and_spell(const char *of, const char *column, const char *text) {
   test_model model = model_compile(model_text);
   ur_observation_format format = {of ? model_expression(&model, of) : NULL, column};
-  ur_source source = {"seen.txt", text, strlen(text)};
+  ur_source source = {.name = "seen.txt", .text = text, .length = strlen(text)};
   ur_buf out = {0};
   ur_host host = {.context = &out, .warn = note_warning};
   ur_observations seen;
@@ -99,7 +99,7 @@ TEST(equal_lines_share_an_expression) {
   ur_buf text = {0};
   for (int i = 0; i < 400; i++)
     ur_buf_printf(&text, "roll() == %d # line %d\n", i % 200, i + 1);
-  ur_source source = {"seen.txt", text.text, text.length};
+  ur_source source = {.name = "seen.txt", .text = text.text, .length = text.length};
   ur_observations seen;
   ur_diag diag;
   assert_ok(

@@ -14,7 +14,7 @@ static outcome replay(const char *of, const char *text, bool with_stream) {
                                    "u32 next() { step(); return s; }\n");
   outcome got = {0};
   ur_observation_format format = {.of = of ? model_expression(&model, of) : NULL};
-  ur_source source = {"seen.txt", text, strlen(text)};
+  ur_source source = {.name = "seen.txt", .text = text, .length = strlen(text)};
   ur_observations seen;
   assert_ok(ur_observations_read(&seen, model.program, &source, format, NULL, &got.diag),
             &got.diag);

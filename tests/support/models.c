@@ -30,7 +30,8 @@ void model_free(test_model *model) {
 
 ur_span model_span(test_model *model, const char *text) {
   size_t length = strlen(text);
-  ur_source source = {"expression", ur_arena_string(&model->arena, text, length), length};
+  ur_source source = {
+      .name = "expression", .text = ur_arena_string(&model->arena, text, length), .length = length};
   const ur_source *kept = ur_arena_copy(&model->arena, &source, sizeof source);
   assert_true(source.text && kept);
   return (ur_span){kept, 0, (uint32_t)length};

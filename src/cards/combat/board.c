@@ -77,7 +77,7 @@ static const ur_source *without_cell_quotes(ur_arena *arena, const ur_source *so
     for (const char *delimiter = ",;\t"; *delimiter; delimiter++)
       blank_cell_quotes(copy, line, *delimiter);
   }
-  ur_source plain = {source->name, copy, source->length};
+  ur_source plain = {.name = source->name, .text = copy, .length = source->length};
   return copy ? ur_arena_copy(arena, &plain, sizeof plain) : NULL;
 }
 

@@ -51,7 +51,7 @@ static bool ends_own_rules(ur_span line) {
 }
 
 void ur_traits_of_card(ur_traits *traits, const ur_card *card) {
-  ur_source source = {card->name, card->text, strlen(card->text)};
+  ur_source source = {.name = card->name, .text = card->text, .length = strlen(card->text)};
   bool is_own = true;
   const char *where = "";
   traits->colours |= card->colours;

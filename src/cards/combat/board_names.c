@@ -29,7 +29,7 @@ static ur_status find_nearest(const char **out, ur_board_reader *in, ur_span nam
 }
 
 static bool is_printed_number(int *out, const char *text, int least) {
-  ur_source source = {"", text, strlen(text)};
+  ur_source source = {.name = "", .text = text, .length = strlen(text)};
   return ur_board_read_number(out, ur_span_all(&source), "", least, UR_MOST_SIZE, NULL) == UR_OK;
 }
 

@@ -47,7 +47,7 @@ static void read_keywords(reader *r) {
 // The first is the front's, which MTGJSON lists first.
 static void read_mana_value(reader *r, ur_card_draft *draft) {
   const char *text = ur_scan_scalar(r->in);
-  ur_source source = {"", text, strlen(text)};
+  ur_source source = {.name = "", .text = text, .length = strlen(text)};
   ur_decimal decimal;
   if (!ur_decimal_scan(&decimal, ur_span_all(&source), '.')) {
     ur_scan_fail(r->in, "a mana value must be a number");

@@ -165,7 +165,7 @@ static ur_status unescape(ur_span *query, ur_source *copy, group_search *s) {
   char *text = ur_arena_alloc(&s->scratch, query->length + 1);
   if (!text)
     return ur_fail_memory(s->diag);
-  *copy = (ur_source){query->source->name, text, 0};
+  *copy = (ur_source){.name = query->source->name, .text = text, .length = 0};
   for (uint32_t i = 0; i < query->length; i++)
     if (ur_span_at(*query, i) != '\\' || !strchr("\"'", ur_span_at(*query, i + 1)))
       text[copy->length++] = ur_span_at(*query, i);

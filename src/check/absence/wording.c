@@ -18,7 +18,7 @@ static ur_span take_word(ur_span *name) {
 }
 
 static bool has_word(const char *name, bool (*test)(ur_span word)) {
-  ur_source source = {"", name, strlen(name)};
+  ur_source source = {.name = "", .text = name, .length = strlen(name)};
   for (ur_span rest = ur_span_all(&source); rest.length;)
     if (test(take_word(&rest)))
       return true;
