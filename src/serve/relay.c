@@ -41,7 +41,7 @@ static bool report_lateness(serve_relay *relay) {
   serve_message why;
   serve_fail(&why, "gave up after %g s, the workbench's limit on a job", relay->limit);
   return give_up(relay, "limit", why.text,
-                 "run it from the command line, or give `unroll serve` a longer --timeout");
+                 "run it from the command line, or give 'unroll serve' a longer --timeout");
 }
 
 static bool report_size(serve_relay *relay) {

@@ -41,7 +41,7 @@ static enum MHD_Result answer_stranger(serve_exchange exchange, const char *meth
   if (only_reads(method) && is_page(path))
     return send_asset(exchange, MHD_HTTP_FORBIDDEN, "locked.html");
   return serve_refuse(exchange, MHD_HTTP_FORBIDDEN,
-                      "the token is wrong; open the address that `unroll serve` printed");
+                      "the token is wrong; open the address that 'unroll serve' printed");
 }
 
 static enum MHD_Result refuse_size(serve_exchange exchange) {

@@ -90,7 +90,7 @@ export function CombatView(): JSX.Element {
   const request = state.request([
     ...optional("turns", turns),
     ...switched("blocks", advised === "defender"),
-    ...optional("time", time),
+    ...optional("timeout", time),
   ]);
   const job = useAnswer<Answer>(request);
   const shown = whole(job.answer);

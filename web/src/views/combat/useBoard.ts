@@ -11,7 +11,7 @@ import { boardText } from "./board";
 const FILE = "board.txt";
 
 // The search may take seconds, so the board comes from one that is given no time to speak of.
-const ONLY_READ: Option[] = [["time", "0.001"]];
+const ONLY_READ: Option[] = [["timeout", "0.001"]];
 
 export interface BoardState {
   text: string;
