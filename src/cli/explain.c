@@ -4,8 +4,10 @@
 static void print_seconds(double seconds) {
   if (seconds < 1)
     printf("%.3g ms", seconds * 1000);
+  else if (seconds < 120)
+    printf("%.3g s", seconds);
   else
-    printf(seconds < 1e100 ? "%.3g s" : "for ever", seconds);
+    printf("%s", seconds < 1e100 ? cli_duration(seconds).text : "for ever");
 }
 
 void cli_print_explanation(const ur_node *answer) {

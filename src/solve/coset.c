@@ -3,9 +3,14 @@
 
 #include "solve/method.h"
 
-enum { POLL_EVERY = 1 << 12 };
+enum { POLL_EVERY = 1 << 12, LARGE_COSET_DIRECTIONS = 28 };
 
 static const double CALL_SECONDS = 2e-6; // Placing a kernel's lanes for one coset.
+
+ur_work ur_coset_progress(const ur_coset *coset, double done) {
+  bool is_large = coset->count >= LARGE_COSET_DIRECTIONS;
+  return (ur_work){"search", is_large ? done : 0, is_large ? exp2(coset->count) : 0, 0};
+}
 
 // In Gray code order, each differs from the last by one direction.
 static ur_status propose_each(const ur_sink *sink, const ur_problem *problem, const ur_coset *coset,
@@ -19,8 +24,7 @@ static ur_status propose_each(const ur_sink *sink, const ur_problem *problem, co
     if (done == total)
       return UR_OK;
     if (done % POLL_EVERY == 0)
-      UR_TRY(
-          ur_host_poll(problem->host, (ur_work){"search", (double)done, (double)total, 0}, NULL));
+      UR_TRY(ur_host_poll(problem->host, ur_coset_progress(coset, (double)done), NULL));
     for (size_t i = 0; i < width; i++)
       candidate[i] ^= coset->directions[ur_trailing_zeros(done) * width + i];
   }

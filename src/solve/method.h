@@ -56,6 +56,9 @@ ur_status ur_sink_propose_coset(const ur_sink *sink, const ur_problem *problem,
 ur_status ur_sink_propose_each(const ur_sink *sink, const ur_problem *problem,
                                const ur_coset *coset);
 
+// Progress through a coset. A small one is mostly one of many, so its size says nothing.
+ur_work ur_coset_progress(const ur_coset *coset, double done);
+
 // For estimates: getting a kernel ready for cosets, and running it on one candidate.
 #define UR_COSET_SETUP_SECONDS 0.12
 #define UR_COSET_KERNEL_SECONDS 1e-9

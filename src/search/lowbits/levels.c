@@ -80,9 +80,9 @@ static bool add_levels(ur_levels *levels, const ur_hints *hints, bool *taken, do
 
 ur_status ur_levels_choose(ur_levels *levels, const ur_hints *hints, double roots, ur_diag *diag) {
   levels->list.count = levels->tests.count = 0;
-  // The sweep is the one to do it if the levels gain little.
-  levels->seconds =
-      ur_coset_seconds_for(hints->problem, roots, ur_words_count(&hints->open)) * 0.75;
+  // The sweep is the one to do it if the levels gain little: it has no rare cases to go back for,
+  // and no small cosets that keep to one core.
+  levels->seconds = ur_coset_seconds_for(hints->problem, roots, ur_words_count(&hints->open)) / 3;
   bool *taken = calloc(hints->list.count + 1, sizeof *taken);
   bool added = taken && add_levels(levels, hints, taken, roots);
   free(taken);

@@ -35,6 +35,7 @@ typedef struct {
   const ur_sink *sink;
   ur_value directions[64 * UR_HINT_AXES];
   UR_LIST(swept) swept;
+  size_t swept_before; // By earlier cases. The survivors of one case all differ.
   bool puts_off;
   UR_LIST(ur_axis_words) waiting;
   uint64_t survivors;
@@ -75,11 +76,13 @@ static ur_axis_words root_numbered(const solver *s, unsigned number) {
 }
 
 static bool was_swept(const solver *s, const ur_axis_words *base) {
-  for (size_t i = 0; i < s->swept.count; i++) {
+  for (size_t i = 0; i < s->swept_before; i++) {
     const swept *done = &s->swept.items[i];
     ur_axis_words decided = ur_words_without(base, &done->rest);
+    if (memcmp(&decided, &done->base, sizeof decided) != 0)
+      continue;
     ur_axis_words wider = ur_words_without(&s->levels.rest, &done->rest);
-    if (!ur_words_count(&wider) && memcmp(&decided, &done->base, sizeof decided) == 0)
+    if (!ur_words_count(&wider))
       return true;
   }
   return false;
@@ -147,6 +150,7 @@ static ur_status solve_case(solver *s) {
   s->puts_off = ur_words_count(&unread) == ur_words_count(&s->levels.rest) &&
                 !s->sink->confirmed(s->sink->context);
   s->waiting.count = 0;
+  s->swept_before = s->swept.count;
   ur_bits_as_directions(s->directions, &s->levels.rest, s->problem->space->axes.count);
   ur_descent *descent;
   ur_status status = ur_descent_new(&descent, &s->hints, &s->levels, s->diag);

@@ -252,7 +252,7 @@ static ur_status run_batch(runner *r, uint64_t first) {
   }
   if (r->worker != 0)
     return UR_OK;
-  ur_work progress = {"search", ldexp((double)end, (int)j->walked), exp2(j->coset->count), 0};
+  ur_work progress = ur_coset_progress(j->coset, ldexp((double)end, (int)j->walked));
   return ur_host_poll(j->k->problem->host, progress, NULL);
 }
 
