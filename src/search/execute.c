@@ -80,14 +80,22 @@ static ur_status start(execution *e, ur_diag *diag) {
 }
 
 // How many candidates the cheapest may scan. One that is cheapest only because it should end early
-// gets as long as a rival would take, so that a wrong guess at most doubles the time.
+// gets as long as a rival would take, so that a wrong guess at most doubles the time. A sweep is
+// costed with the replays of the matches that were guessed, so where they fail to come it beats the
+// interpreter, whatever the estimates.
 static double allowance(const execution *e) {
   const ur_plans *plans = e->plans;
-  double whole = ur_plan_seconds(&plans->options[0].plan, 1, plans->threads);
-  for (size_t i = 1; i < plans->count && plans->options[0].share < 1; i++) {
+  const ur_option *cheapest = &plans->options[0];
+  double whole = ur_plan_seconds(&cheapest->plan, 1, plans->threads);
+  for (size_t i = 1; i < plans->count && cheapest->share < 1; i++) {
     const ur_option *rival = &plans->options[i];
+    double allowed = ur_plan_seconds(&rival->plan, rival->share, plans->threads) / whole;
+    if (rival->method == &ur_method_interpret)
+      continue;
     if (ur_plan_seconds(&rival->plan, 1, plans->threads) < whole)
-      return e->costed * ur_plan_seconds(&rival->plan, rival->share, plans->threads) / whole;
+      return e->costed * allowed;
+    if (rival->method->scan)
+      return e->costed * fmax(allowed, 2 * cheapest->share);
   }
   return INFINITY;
 }
@@ -254,6 +262,7 @@ ur_status ur_execute(ur_outcome *out, ur_plans *plans, ur_tally *tally, ur_diag 
       .search = search, .problem = tally->problem, .plans = plans, .tally = tally, .outcome = out};
   e.scan = (ur_scan){.confirmer = &e.confirmer,
                      .best = search->best,
+                     .limit = ur_search_ends_at_limit(search) ? search->limit : 0,
                      .notes_cells = search->limit && ur_notes_cells(e.problem, search->best),
                      .take = take,
                      .context = tally,

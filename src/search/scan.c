@@ -116,14 +116,26 @@ static ur_status accept_whole(crew *c, const ur_findings *f) {
     notes.count = 0;
   UR_TRY(c->relay ? pass_on(c, &stretch, notes)
                   : ur_scan_accept(c->scan, &stretch, notes, c->diag));
+  if (!c->relay && f->unfinished)
+    UR_TRY(ur_scan_check_waste(c->scan, c->diag));
   return c->scan->ended ? UR_OK : poll_host(c);
 }
 
-// Parts shrink only until they fit, since a device is slow on very small ones.
+// For too many matches, parts shrink only until they fit, since a device is slow on very small
+// ones. A try that wastes step budgets is slow itself, so then they grow from the least size.
+static uint64_t next_part(const ur_findings *last, uint64_t part) {
+  if (last->overflowed && last->matches.count < UR_MOST_MATCHES)
+    return UR_MOST_UNFINISHED;
+  if (last->overflowed)
+    return last->count / 16 > UR_MOST_MATCHES ? last->count / 16 : UR_MOST_MATCHES;
+  bool has_room =
+      last->matches.count < UR_MOST_MATCHES / 4 && last->unfinished < UR_MOST_UNFINISHED / 4;
+  return has_room ? 2 * part : part;
+}
+
 static ur_status accept_in_parts(crew *c, ur_findings *f, bool *explained) {
   for (uint64_t left = f->count, part = left; left && !c->scan->ended;) {
-    if (f->overflowed)
-      part = f->count / 16 > UR_MOST_MATCHES ? f->count / 16 : UR_MOST_MATCHES;
+    part = next_part(f, part);
     f->first = c->scan->next;
     f->count = left < part ? left : part;
     *explained = false;
@@ -182,22 +194,12 @@ static void work_on(void *context, unsigned worker) {
   pthread_mutex_unlock(&c->lock);
 }
 
-ur_status ur_scan_give_up(const ur_scan *scan, ur_diag *diag) {
-  if (diag)
-    *diag = scan->confirmer->first_unfinished;
-  ur_diag_hint(diag, "too many candidates use up the step budget; --budget changes it, and "
-                     "--force goes on regardless");
-  return UR_ERR_BUDGET;
-}
-
 static ur_status explain_failure(const crew *c) {
   const ur_confirmer *confirmer = c->scan->confirmer;
   if (c->status == UR_OK || c->explained || !c->diag)
     return c->status;
   if (c->status == confirmer->failure) {
     *c->diag = confirmer->failure_diag;
-  } else if (c->status == UR_ERR_BUDGET) {
-    ur_scan_give_up(c->scan, c->diag);
   } else if (c->status == UR_ERR_MEMORY) {
     ur_fail_memory(c->diag);
   } else if (c->status == UR_ERR_CANCELLED) {

@@ -14,6 +14,7 @@ typedef struct {
   // UR_NO means that it has had enough.
   ur_status (*take)(void *context, const ur_value *candidate, const ur_value *note, ur_diag *diag);
   void *context;
+  uint64_t limit;   // The matches after which `take` has had enough; 0 if it takes all.
   bool notes_cells; // Only where ur_notes_cells allows it.
   bool force;       // Go on however many candidates use up the step budget.
   bool is_bounded;  // Only the candidates `first` to `last` count. ur_scan_bound sets all three.
@@ -83,7 +84,8 @@ typedef struct {
 ur_status ur_scan_relay(ur_scan *scan, const ur_method *method, const ur_plan *plan,
                         const ur_relay *relay, ur_diag *diag);
 
-// Gives UR_ERR_BUDGET, for a scan in which too many candidates use up the step budget.
-ur_status ur_scan_give_up(const ur_scan *scan, ur_diag *diag);
+// UR_ERR_BUDGET if so many of the candidates taken have used up the step budget that it is no use
+// going on.
+ur_status ur_scan_check_waste(const ur_scan *scan, ur_diag *diag);
 
 #endif

@@ -5,6 +5,10 @@
 
 enum { MOST_NOTED_CELLS = 32 };
 
+// A scan gives up when the candidates that use up the step budget would take this many steps in
+// all, which is about a minute.
+static const double MOST_WASTED_STEPS = 4e9;
+
 bool ur_notes_cells(const ur_problem *problem, const ur_expr *best) {
   uint32_t cells = problem->start->program->global_end;
   return !best && ur_space_advance(problem->space) && cells && cells <= MOST_NOTED_CELLS;
@@ -71,6 +75,23 @@ ur_status ur_scan_accept(ur_scan *scan, const ur_stretch *stretch, ur_notes note
 ur_status ur_scan_take(ur_scan *scan, const ur_stretch *stretch, ur_notes notes, ur_diag *diag) {
   UR_TRY(take_matches(scan, stretch, notes, diag));
   return take_recorded(scan, diag);
+}
+
+ur_status ur_scan_check_waste(const ur_scan *scan, ur_diag *diag) {
+  if (scan->ended || scan->force || scan->unfinished < UR_MOST_UNFINISHED)
+    return UR_OK;
+  ur_range range = ur_scan_range(scan);
+  double times = ((double)(range.high - range.low) + 1) / (double)(scan->next - range.low);
+  if (scan->limit && scan->found)
+    times = fmin(times, (double)scan->limit / (double)scan->found);
+  double budget = (double)scan->confirmer->problem->start->budget;
+  if ((double)scan->unfinished * times * budget <= MOST_WASTED_STEPS)
+    return UR_OK;
+  if (diag)
+    *diag = scan->confirmer->first_unfinished;
+  ur_diag_hint(diag, "too many candidates use up the step budget; --budget changes it, and "
+                     "--force goes on regardless");
+  return UR_ERR_BUDGET;
 }
 
 typedef struct {

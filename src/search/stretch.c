@@ -2,9 +2,8 @@
 
 enum { MOST_NOTED_VALUES = 1 << 17 }; // In one stretch. Later matches are replayed again.
 
-// A scan gives up when the candidates that use up the step budget would take this many steps in
-// all, which is about a minute.
-static const double MOST_WASTED_STEPS = 4e9;
+// For the candidates of one stretch that use up the step budget: a second or two.
+static const double MOST_WASTED_STEPS = 2e8;
 
 typedef struct {
   const ur_scanner *scanner;
@@ -15,16 +14,11 @@ typedef struct {
   bool defers;
 } visit;
 
-bool ur_scan_is_hopeless(const ur_scan *scan, ur_u128 number) {
-  ur_confirmer *confirmer = scan->confirmer;
-  pthread_mutex_lock(&confirmer->lock);
-  uint64_t unfinished = confirmer->unfinished;
-  pthread_mutex_unlock(&confirmer->lock);
-  ur_range range = ur_scan_range(scan);
-  double expected = (double)unfinished / ((double)(number - range.low) + 1) *
-                    ((double)(range.high - range.low) + 1);
-  return !scan->force && unfinished >= UR_MOST_UNFINISHED &&
-         expected * (double)confirmer->problem->start->budget > MOST_WASTED_STEPS;
+// Proposals come in any order, so only in smaller parts can it show whether the limit is reached
+// before the scan should give up.
+static bool is_too_wasteful(const ur_scan *scan, const ur_findings *findings) {
+  double steps = (double)findings->unfinished * (double)scan->confirmer->problem->start->budget;
+  return findings->unfinished > UR_MOST_UNFINISHED && steps > MOST_WASTED_STEPS;
 }
 
 static ur_status note_cells(const visit *v, const ur_confirm_worker *worker) {
@@ -49,7 +43,8 @@ static ur_status confirm(const visit *v, unsigned worker, const ur_value *candid
   ur_status status = ur_confirmer_try(scan->confirmer, worker, candidate);
   if (status == UR_ERR_BUDGET) {
     v->findings->unfinished++;
-    return ur_scan_is_hopeless(scan, ur_space_number(v->space, candidate)) ? status : UR_NO;
+    v->findings->overflowed = !scan->force && is_too_wasteful(scan, v->findings);
+    return v->findings->overflowed ? UR_ERR_LIMIT : UR_NO;
   }
   if (status == UR_OK && scan->notes_cells)
     return note_cells(v, &scan->confirmer->workers[worker]);
@@ -133,10 +128,11 @@ ur_status ur_stretch_scan(ur_findings *findings, const ur_scanner *scanner, unsi
   ur_sink sink = {propose, confirmed, &v, NULL};
   ur_status status =
       scanner->method->scan(scanner->work, worker, findings->first, findings->count, &sink);
-  if (status != UR_OK)
-    return findings->overflowed ? UR_OK : status;
-  UR_TRY(sort_matches(findings));
-  return v.defers ? confirm_deferred(&v, worker) : UR_OK;
+  if (status == UR_OK)
+    status = sort_matches(findings);
+  if (status == UR_OK && v.defers)
+    status = confirm_deferred(&v, worker);
+  return findings->overflowed ? UR_OK : status;
 }
 
 void ur_findings_release(ur_findings *findings) {

@@ -22,14 +22,11 @@ typedef struct {
   UR_LIST(ur_u128) matches; // Ascending.
   UR_LIST(ur_value) notes;  // As in ur_notes, but a match on which `best` stopped has none.
   uint64_t unfinished;
-  bool overflowed; // It has too many matches, and must be scanned again in parts.
+  // It has too many matches, or too many candidates that use up the step budget, and must be
+  // scanned again in parts. One of UR_MOST_UNFINISHED candidates never has.
+  bool overflowed;
 } ur_findings;
 
-// Whether so many candidates up to this one have used up the step budget that it is no use going
-// on.
-bool ur_scan_is_hopeless(const ur_scan *scan, ur_u128 number);
-
-// UR_ERR_BUDGET once it is hopeless.
 ur_status ur_stretch_scan(ur_findings *findings, const ur_scanner *scanner, unsigned worker);
 void ur_findings_release(ur_findings *findings);
 

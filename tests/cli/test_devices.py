@@ -170,6 +170,11 @@ class Searching(DeviceTest):
         self.assertEqual(numbers(self.on_device(*words, "--limit", 10**6), "seed"), expected)
         self.assertEqual(numbers(self.on_device(*words, "--limit", 7), "seed"), expected[:7])
 
+    def test_common_matches_end_a_huge_search(self):
+        answer = self.on_device("find", "java", "nextInt(2) == 0", "--seeds", "0..2^48")
+        expected = [seed for seed in range(9999) if java_state(seed, 1) >> 47 == 0]
+        self.assertEqual(numbers(answer, "seed"), expected[:100])
+
     def test_a_crowd_of_matches_that_no_estimate_foresaw(self):
         self.write("plain.roll", "param u32 p = 0;")
         words = ["find", "plain.roll", "p / 200000 == 150", "--unknown", "p=0..2^25"]

@@ -89,6 +89,35 @@ class FindTest(CliTest):
         self.assertEqual(done.stderr.count("warning:"), 1)
         self.assertIn("compiler", done.stderr)
 
+    def spinning(self):
+        """A model in which one roll in twenty never ends."""
+        spin = "bool spin() { int r = roll(20); while (r == 1) {} return r == 0; }"
+        return ["find", self.write("spin.roll", MODEL + spin), "spin()"]
+
+    def test_threads_do_not_change_when_the_budget_ends_a_search(self):
+        expected = [seed for seed in range(20_000) if Toy(seed).roll(20) == 0]
+        for threads in 1, 8:
+            words = [*self.spinning(), "--budget", 100_000, "--threads", threads]
+            for last, limit in (19_999, 9999), (2**30, 5):
+                answer = self.answer(*words, "--seeds", f"0..{last}", "--limit", limit)
+                self.assertEqual([s["seed"] for s in answer["solutions"]], expected[:limit])
+                self.assertFalse(answer["complete"])
+
+    def test_matches_before_giving_up_on_the_budget_are_listed(self):
+        words = [*self.spinning(), "--seeds", "0..2^30", "--budget", 2e6, "--limit", 1e6]
+        answer = self.answer(*words, "--threads", 1, code=3)
+        self.assertIn("too many candidates", answer["error"]["hint"])
+        found = [solution["seed"] for solution in answer["solutions"]]
+        self.assertEqual(found, [s for s in range(found[-1] + 1) if Toy(s).roll(20) == 0])
+
+    def test_the_sweep_takes_over_where_common_matches_start_late(self):
+        model = "state u64 s; bool late() { return s >> 26 && (s * s ^ s >> 7) % 3 == 0; }"
+        words = ["late()", "--seeds", "0..2^60"]
+        answer = self.answer("find", self.write("late.roll", model), *words)
+        expected = [s for s in range(2**26, 2**26 + 999) if (s * s ^ s >> 7) % 3 == 0]
+        self.assertEqual([int(s["seed"]) for s in answer["solutions"]], expected[:100])
+        self.assertEqual(answer["method"], "sweep")
+
     def test_a_hopeless_search_is_refused(self):
         words = ["next() == 1 && next() == 2", "--seeds", "all", "--within", "0..2^48"]
         model = self.write("wild.roll", MODEL.replace("s * 1664525", "rotl(s * s, 7)"))

@@ -6,7 +6,6 @@
 
 #include "search/identity.h"
 #include "search/spread/haul.h"
-#include "search/stretch.h"
 
 // A search that one machine ends sooner keeps that machine's method, and so its very output.
 static const double WORTH_ANOTHER_METHOD_SECONDS = 1;
@@ -97,8 +96,7 @@ static ur_status take(void *context, ur_report report, ur_diag *diag) {
   UR_TRY(ur_scan_take(scan, &stretch, notes, diag));
   if (scan->ended)
     return UR_NO;
-  bool gives_up = stretch.unfinished && ur_scan_is_hopeless(scan, stretch.last);
-  return gives_up ? ur_scan_give_up(scan, diag) : UR_OK;
+  return stretch.unfinished ? ur_scan_check_waste(scan, diag) : UR_OK;
 }
 
 static ur_status show_progress(void *context, double done, double pace, ur_diag *diag) {
