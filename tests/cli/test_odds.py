@@ -98,6 +98,21 @@ class Answers(OddsTest):
         self.assertEqual(facts, ["ideal", True, "0", "0"])
         self.assertFalse({"other", "table", "versus", "given"} & set(answer))
 
+    def test_hundreds_of_globals_outlast_the_calls_that_set_them(self):
+        count = 200
+        model = "".join(f"int v{i};\n" for i in range(count + 1))
+        for i in range(count):
+            model += f"void f{i}(int x) {{ int y = v{i} + v{i // 3} + x; v{i + 1} = y % 101; }}\n"
+        calls = "".join(f"f{i}({'uniform(0, 2)' if i % 50 == 0 else i});" for i in range(count))
+        model += f"int chain() {{ {calls} return v{count} + v70; }}"
+        totals = []
+        for draws in itertools.product(range(3), repeat=4):
+            v = [0]
+            for i in range(count):
+                v.append((v[i] + v[i // 3] + (i if i % 50 else draws[i // 50])) % 101)
+            totals.append(v[count] + v[70])
+        self.check(self.answer("odds", self.write("many.roll", model), "chain()"), shares(totals))
+
     def test_floats_and_wide_integers_have_exact_moments(self):
         expected = shares(n * 0.1 for n in range(-2, 8))
         answer = self.odds("uniform(-2, 7) * 0.1")

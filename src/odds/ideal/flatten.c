@@ -1,8 +1,6 @@
 #include "odds/ideal/flatten.h"
 
-// Liveness takes a bit for each pair of an action and a holder.
 enum { MOST_ACTIONS = 200000 };
-static const double MOST_LIVE_BITS = 4e9;
 
 typedef struct ur_flattening {
   UR_LIST(uint32_t) temporaries; // Shared by all routines: a call puts its caller's cells back.
@@ -186,13 +184,13 @@ ur_status ur_routines_make(ur_routines *out, const ur_program *program, const ur
   if (allocated(&f, UR_LIST_PUSH(&out->holders, (ur_holder){0})))
     flatten_question(&f, given, expr);
   UR_LIST_FREE(&shared.temporaries);
-  if (shared.status == UR_ERR_LIMIT ||
-      (double)shared.actions * (double)out->holders.count > MOST_LIVE_BITS)
+  ur_status status = shared.status == UR_OK ? ur_routines_find_live(out) : shared.status;
+  if (status == UR_ERR_LIMIT)
     return UR_FAIL(diag, UR_ERR_LIMIT, expr->span,
                    "this runs too much code for exact odds: the limits are %d operations, and %.0f "
                    "for operations times variables",
-                   MOST_ACTIONS, MOST_LIVE_BITS);
-  if (shared.status != UR_OK || !ur_routines_find_live(out))
+                   MOST_ACTIONS, UR_MOST_LIVE_BITS);
+  if (status != UR_OK)
     return ur_fail_memory(diag);
   ur_routines_find_shortcuts(out);
   return UR_OK;

@@ -78,7 +78,9 @@ typedef struct {
   const ur_function *function; // NULL for the question itself.
   uint32_t result;             // A holder, or 0.
   UR_LIST(ur_action) actions;
-  uint64_t *live; // For each action, a set of holders.
+  uint64_t *live; // For each action, a set of holders, as live.c lays it out.
+  ur_u128 *words; // The ones that those sets keep, ascending.
+  size_t word_count;
 } ur_routine;
 
 typedef struct {
@@ -99,8 +101,11 @@ ur_status ur_routines_make(ur_routines *out, const ur_program *program, const ur
                            const ur_expr *given, const ur_expr *expr, ur_diag *diag);
 void ur_routines_release(ur_routines *routines);
 
-// Works out what is live at each action. False when memory runs out.
-bool ur_routines_find_live(ur_routines *routines);
+// Liveness takes a bit for each pair of an action and a holder that its routine touches.
+#define UR_MOST_LIVE_BITS 4e9
+
+// Works out what is live at each action. UR_ERR_LIMIT or UR_ERR_MEMORY, with no diagnostic.
+ur_status ur_routines_find_live(ur_routines *routines);
 
 // Whether all that is live at `first` is live at `last`, and no action between sets it.
 bool ur_keeps_live(const ur_routines *routines, const ur_routine *routine, uint32_t first,
