@@ -34,7 +34,7 @@ static void add_with_usual_slashes(ur_buf *out, const char *name) {
 }
 
 static ur_status identify(ur_deck_entry *entry, const char **key, builder *b, const char *name) {
-  ur_status status = ur_card_find(&entry->card, b->index, name, b->listing.diag);
+  ur_status status = b->index ? ur_card_find(&entry->card, b->index, name, b->listing.diag) : UR_NO;
   if (status == UR_NO) {
     entry->card = NULL;
     add_with_usual_slashes(&b->text, name);
@@ -91,7 +91,7 @@ static ur_status add_entry(builder *b, const ur_listed_card *listed) {
       return UR_OK;
     }
   }
-  if (!entry.card && is_new_name && ur_card_index_source(b->index))
+  if (!entry.card && is_new_name && b->index && ur_card_index_source(b->index))
     UR_TRY(warn_of_unknown(b, listed));
   bool is_added = UR_LIST_PUSH(&b->keys, key) && UR_LIST_PUSH(&deck->entries, entry);
   return is_added ? UR_OK : ur_fail_memory(b->listing.diag);

@@ -29,7 +29,7 @@ typedef struct {
 
 // Tells the format from the content. `source` and `index` must outlive the deck. If the index has
 // data, the host is warned of each unknown card, with its line and the nearest name; it stays in
-// the deck. The caller releases *out, even on failure.
+// the deck. With no index, every card is unknown. The caller releases *out, even on failure.
 ur_status ur_deck_read(ur_deck *out, const ur_source *source, ur_card_index *index,
                        const ur_host *host, ur_diag *diag);
 void ur_deck_release(ur_deck *deck);

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "base/suggest.h"
+#include "base/text.h"
 #include "cards/deck/formats/card_line.h"
 #include "cards/deck/formats/totals.h"
 
@@ -200,18 +201,27 @@ static const deck_format FORMATS[] = {
     {"csv", write_csv, WHOLE},
 };
 
-// A name or a title with separators in it may pass for a table's header, and hide the list.
-static ur_status check_is_no_table(const writer *w) {
-  ur_source written = {.name = "", .text = w->out->text, .length = w->out->length};
-  ur_deck deck = {0};
-  ur_listing listing = {.deck = &deck};
-  ur_status status = ur_listing_read_table(&listing, ur_span_all(&written));
-  ur_listing_release(&listing);
-  ur_deck_release(&deck);
-  if (status == UR_NO)
-    return UR_OK;
-  ur_diag_set(w->diag, UR_NOWHERE,
-              "a name or the title would be misread as a table's header in the format '%s'",
+// UR_NO if the text gives another number of cards in some zone.
+static ur_status read_back(const writer *w) {
+  ur_arena arena = {0};
+  ur_deck again = {0};
+  const ur_source *source = NULL;
+  ur_status status = ur_text_decode(&source, &arena, "", w->out->text, w->out->length, NULL);
+  if (status == UR_OK)
+    status = ur_deck_read(&again, source, NULL, NULL, NULL);
+  for (ur_zone zone = UR_ZONE_MAIN; zone <= UR_ZONE_COMMANDER && status == UR_OK; zone++)
+    status = ur_deck_size(w->deck, zone) == ur_deck_size(&again, zone) ? UR_OK : UR_NO;
+  ur_deck_release(&again);
+  ur_arena_release(&arena);
+  return status;
+}
+
+// A line that is sound by itself may still pass for a table's header, say, and hide the list.
+static ur_status check_whole_list(const writer *w) {
+  ur_status status = read_back(w);
+  if (status == UR_OK || status == UR_ERR_MEMORY)
+    return status == UR_OK ? UR_OK : ur_fail_memory(w->diag);
+  ur_diag_set(w->diag, UR_NOWHERE, "a name or the title would be misread in the format '%s'",
               w->format->name);
   ur_diag_hint(w->diag, "'dek', 'cockatrice' and 'csv' can hold any name");
   return UR_ERR_INPUT;
@@ -235,7 +245,7 @@ ur_status ur_deck_write(ur_buf *out, const ur_deck *deck, const char *format, ur
   if (w.name.failed || out->failed)
     status = ur_fail_memory(diag);
   else if (status == UR_OK && w.has_lines)
-    status = check_is_no_table(&w);
+    status = check_whole_list(&w);
   ur_buf_free(&w.name);
   return status;
 }
