@@ -1,6 +1,8 @@
 // Walks the typed tree.
 #include "eval/run.h"
 
+enum { CELLS_A_STEP = 16 };
+
 #define INLINE __attribute__((always_inline)) static inline
 // Keeps a handler's registers and stack out of the dispatch that every node goes through.
 #define HANDLER __attribute__((noinline)) static
@@ -39,7 +41,16 @@ INLINE bool take_step(ur_run *run, const ur_span *at) {
   return true;
 }
 
+// Writing many cells takes the time of many steps, so it brings the next poll of the host nearer.
+// The fuel goes back to the budget.
+INLINE void note_writing(ur_run *run, uint32_t cells) {
+  uint64_t returned = cells / CELLS_A_STEP < run->fuel ? cells / CELLS_A_STEP : run->fuel;
+  run->fuel -= returned;
+  run->granted -= returned;
+}
+
 static void copy_cells(ur_run *run, uint32_t to, uint32_t from, const ur_type *type) {
+  note_writing(run, type->cells);
   memmove(run->cells + to, run->cells + from, type->cells * sizeof *run->cells);
 }
 
@@ -296,6 +307,7 @@ static const ur_stmt *execute(ur_run *run, const ur_stmt *stmt) {
     } else if (stmt->kind == UR_STMT_BLOCK) {
       inner = stmt->body;
     } else if (stmt->kind == UR_STMT_CLEAR) {
+      note_writing(run, stmt->variable->type->cells);
       memset(run->cells + stmt->variable->address, 0,
              stmt->variable->type->cells * sizeof *run->cells);
     } else {
