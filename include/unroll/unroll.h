@@ -2,7 +2,8 @@
 //
 // Commands, options and the answer's keys are those of the command line, so new ones need no new
 // functions. The library never prints or exits and keeps no global state. A query belongs to one
-// thread at a time; separate queries may run side by side.
+// thread at a time; separate queries may run side by side. A query, a command, a key or a path
+// must not be NULL, except where that is said.
 #ifndef UNROLL_UNROLL_H
 #define UNROLL_UNROLL_H
 
@@ -43,7 +44,7 @@ const char *ur_version(void);
 
 // Queries
 
-// NULL when there is no memory.
+// NULL when there is no memory. Freeing NULL does nothing.
 ur_query *ur_query_new(void);
 void ur_query_free(ur_query *query);
 
@@ -53,11 +54,13 @@ void ur_query_free(ur_query *query);
 void ur_query_set(ur_query *query, const char *name, const char *value);
 
 // From now on the query finds a copy of `bytes` at `path`, in place of any real file. This is how
-// to give a model or observations as text. ur_query_ask reports a lack of memory.
+// to give a model or observations as text. Card data and journals must be real files. ur_query_ask
+// reports a lack of memory.
 void ur_query_add_file(ur_query *query, const char *path, const void *bytes, size_t length);
 
 // Runs a command: "run", "crack", ... The command "help" describes them all. The options stay, and
-// the last answer and error end.
+// the last answer and error end. The deepest models need a few MiB of stack. Until it returns, the
+// thread has the default floating-point environment and a decimal point, in callbacks too.
 ur_status ur_query_ask(ur_query *query, const char *command);
 
 // An object; after a failure it holds what was learnt, and "error". NULL before the first
@@ -75,7 +78,7 @@ const ur_diagnostic *ur_query_error(const ur_query *query);
 typedef void ur_warning_fn(void *context, const ur_diagnostic *warning);
 void ur_query_on_warning(ur_query *query, ur_warning_fn *callback, void *context);
 
-// Called every few milliseconds of long work. False cancels it.
+// Called during long work, as a rule every few milliseconds. False cancels it.
 typedef bool ur_progress_fn(void *context, const ur_progress *progress);
 void ur_query_on_progress(ur_query *query, ur_progress_fn *callback, void *context);
 
@@ -85,8 +88,9 @@ void ur_query_on_progress(ur_query *query, ur_progress_fn *callback, void *conte
 typedef bool ur_result_fn(void *context, const ur_node *item);
 void ur_query_on_result(ur_query *query, ur_result_fn *callback, void *context);
 
-// Called before a real file is opened, a journal too. False refuses it. The callback may supply an
-// input itself, with ur_query_add_file, and return true.
+// Called before a file that an option or a model names is read or written. False refuses it. The
+// callback may supply an input itself, with ur_query_add_file, and return true. It is not asked
+// about unroll's own cache, which holds kernels and the user's remembered cards.
 typedef bool ur_file_fn(void *context, const char *path);
 void ur_query_on_file(ur_query *query, ur_file_fn *callback, void *context);
 

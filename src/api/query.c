@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "api/arithmetic_mode.h"
 #include "api/cluster.h"
 #include "api/devices.h"
 #include "api/out_file.h"
@@ -202,7 +203,9 @@ ur_status ur_query_ask(ur_query *query, const char *command) {
   query->error = (ur_diagnostic){0};
   query->diag = (ur_diag){0};
   start_answer(query);
+  ur_arithmetic_mode callers = ur_arithmetic_mode_reset();
   ur_status status = run_command(query, command);
+  ur_arithmetic_mode_restore(&callers);
   ur_arena_release(&query->work);
   ur_tree_release(&query->passing);
   if (query->tree.failure != UR_OK) { // A tree with holes in it would mislead.

@@ -1,6 +1,12 @@
 // What only a caller of the C API can see. The commands themselves are tested in tests/cli.
+#include <fenv.h>
+#include <locale.h>
+#include <spawn.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "support/scratch.h"
 #include "support/testing.h"
 #include "unroll/unroll.h"
 
@@ -153,6 +159,71 @@ TEST(warnings_reach_the_caller) {
   ur_query_free(query);
 }
 
+static bool refuse_to_go_on(void *context, const ur_progress *progress) {
+  (void)context, (void)progress;
+  return false;
+}
+
+TEST(progress_is_asked_between_a_few_costly_steps) {
+  static const char model[] = "void f() { for (int i = 0; i < 99; i++) { int big[99999]; } }";
+  ur_query *query = ur_query_new();
+  ur_query_add_file(query, "m", model, strlen(model));
+  ur_query_set(query, "model", "m");
+  ur_query_set(query, "expr", "f()");
+  ur_query_set(query, "budget", "101");
+  assert_int_equal(ur_query_ask(query, "run"), UR_OK);
+  ur_query_on_progress(query, refuse_to_go_on, NULL);
+  assert_int_equal(ur_query_ask(query, "run"), UR_ERR_CANCELLED);
+  ur_query_free(query);
+}
+
+TEST(the_callers_rounding_changes_no_answer) {
+  ur_query *query = ur_query_new();
+  ur_query_set(query, "model", "dice");
+  ur_query_set(query, "expr", "1 + 1e-30 == 1");
+  assert_int_equal(fesetround(FE_UPWARD), 0);
+  ur_status status = ur_query_ask(query, "run");
+  int rounding = fegetround();
+  assert_int_equal(fesetround(FE_TONEAREST), 0);
+  assert_int_equal(status, UR_OK);
+  assert_int_equal(rounding, FE_UPWARD);
+  assert_string_equal(ur_node_text(ur_node_at(member(query, "values"), 0)), "true");
+  ur_query_free(query);
+}
+
+static void write_numbers_as_in_germany(void **fixture) {
+  scratch_path path = scratch_file(fixture, "de_DE");
+  char words[][16] = {"localedef", "-ide_DE", "-fISO-8859-1"};
+  char *arguments[] = {words[0], words[1], words[2], path.text, NULL};
+  pid_t child = 0;
+  assert_int_equal(posix_spawnp(&child, words[0], NULL, NULL, arguments, environ), 0);
+  assert_int_equal(waitpid(child, NULL, 0), child);
+  assert_int_equal(setenv("LOCPATH", *fixture, 1), 0);
+  assert_non_null(setlocale(LC_NUMERIC, "de_DE"));
+  assert_int_equal(unsetenv("LOCPATH"), 0);
+}
+
+TEST(the_callers_decimal_mark_changes_no_answer) {
+  ur_query *query = ur_query_new();
+  const char *words[] = {"model", "civ1", "expr",  "special(x, y)", "x",
+                         "0..20", "y",    "0..20", "drawing",       NULL};
+  for (size_t i = 0; i < sizeof words / sizeof *words; i += 2)
+    ur_query_set(query, words[i], words[i + 1]);
+  ur_buf json[2] = {0};
+  for (size_t i = 0; i < 2; i++) {
+    if (i)
+      write_numbers_as_in_germany(fixture);
+    assert_int_equal(ur_query_ask(query, "map"), UR_OK);
+    assert_true(ur_node_write_json(ur_query_answer(query), append, &json[i]));
+  }
+  assert_string_equal(localeconv()->decimal_point, ",");
+  assert_non_null(setlocale(LC_NUMERIC, "C"));
+  assert_string_equal(json[1].text, json[0].text);
+  ur_buf_free(&json[0]);
+  ur_buf_free(&json[1]);
+  ur_query_free(query);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_answer_is_a_tree_and_json),
@@ -163,6 +234,10 @@ int main(void) {
       cmocka_unit_test(the_caller_decides_which_files_are_read),
       cmocka_unit_test(the_caller_decides_whether_a_journal_is_written),
       cmocka_unit_test(warnings_reach_the_caller),
+      cmocka_unit_test(progress_is_asked_between_a_few_costly_steps),
+      cmocka_unit_test(the_callers_rounding_changes_no_answer),
+      cmocka_unit_test_setup_teardown(the_callers_decimal_mark_changes_no_answer, scratch_set_up,
+                                      scratch_tear_down),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
