@@ -34,13 +34,13 @@ CLOSING = r""".SH EXIT STATUS
 Answered.
 .TP
 .B 1
-No solution, a difference, or findings.
+No solution, a difference, findings, or a missing range.
 .TP
 .B 2
 Bad or too large input, a model that stopped with an error, or a failed write.
 .TP
 .B 3
-Gave up at a limit, or refused a search that would take too long.
+Gave up at a limit, the step budget included, or refused a search that would take too long.
 .TP
 .B 130
 Interrupted.

@@ -7,6 +7,7 @@
 #include "chart/bars.h"
 #include "chart/palette.h"
 #include "support/testing.h"
+#include "support/xml.h"
 
 typedef struct {
   double width, height;
@@ -16,17 +17,6 @@ typedef struct {
   bool in_text;
   ur_buf texts, paths; // Each text between bars, "|a|b|"; each path as "colour data;".
 } svg_file;
-
-static const char *attribute(const char **attributes, const char *name) {
-  for (; *attributes; attributes += 2)
-    if (strcmp(*attributes, name) == 0)
-      return attributes[1];
-  return "";
-}
-
-static double number(const char **attributes, const char *name) {
-  return strtod(attribute(attributes, name), NULL);
-}
 
 static void on_start(void *context, const char *name, const char **attributes) {
   svg_file *svg = context;

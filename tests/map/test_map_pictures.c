@@ -8,6 +8,7 @@
 #include "lang/types.h"
 #include "map/drawing.h"
 #include "support/testing.h"
+#include "support/xml.h"
 
 typedef struct {
   ur_xy at;
@@ -29,17 +30,6 @@ typedef struct {
   png_image image;
   uint8_t *rgb;
 } pictures;
-
-static const char *attribute(const char **attributes, const char *name) {
-  for (; *attributes; attributes += 2)
-    if (strcmp(*attributes, name) == 0)
-      return attributes[1];
-  return "";
-}
-
-static double number(const char **attributes, const char *name) {
-  return strtod(attribute(attributes, name), NULL);
-}
 
 static void read_path(pictures *p, const char *data, ur_colour colour) {
   long column = 0, row = 0;
