@@ -18,7 +18,7 @@ static ur_value next_draw(const ur_replay *replay, const ur_sight *draw) {
   }
   if (replay->source == UR_DRAWS_THEN_HIGHEST || range.low > range.high)
     return draw->b;
-  ur_u128 offset = ur_hash(ur_hash(1, number), number);
+  ur_u128 offset = ur_hash(ur_hash(1 + replay->mix, number), number);
   ur_u128 width = range.high - range.low;
   return ur_from_key(draw->type, range.low + (offset > width ? offset % (width + 1) : offset));
 }

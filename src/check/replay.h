@@ -11,11 +11,12 @@ typedef enum {
   UR_DRAWS_REAL, // From the generator.
 } ur_draw_source;
 
-// The caller sets the first three, and zeroes the rest.
+// The caller sets the first four, and zeroes the rest.
 typedef struct {
   ur_watcher watcher; // Optional.
   ur_draw_source source;
   uint64_t most_turns; // Of any one loop; 0 for no limit but the step budget.
+  uint64_t mix;        // Picks among the sequences of mixed draws.
   ur_machine machine;
   ur_status ending; // How the run ended.
   ur_value value;

@@ -143,6 +143,58 @@ TEST(loops_that_never_end) {
                "when n = 1", UR_ERR_BUDGET);
 }
 
+static void expect_trap(const char *source, ur_status ending) {
+  expect_fault(source, UR_BUG_ENDLESS, "nothing that it can draw", ending);
+}
+
+TEST(drawing_loops_that_trap_some_runs) {
+  static const char *const sources[] = {
+      "use msvc; void f() { bool used[52]; int k; for (int i = 0; i <= 52; i++) {"
+      "do k = rand() % 52; while (used[k]); used[k] = true; } }",
+      "use msvc; void f() { int n = rand() % 4 + 1; while (rand() % n == 0) {} }",
+      "use msvc; void f() { int at = 0; while (at != 10) at = min(at + rand() % 6 + 1, 12); }",
+      "use msvc; void f() { int at = 0; while (at != 100) at = min(at + rand() % 6 + 1, 102); }",
+      "use msvc; param int banned = 0 in 0..999; param int n = 5 in 1..9;"
+      "param int low = 3 in 0..9; void f() { while (500 + low + rand() % n == banned) {} }",
+      "use msvc; void f() { int b = 0; while (b != 7) b = rand() % 50 * 2; }",
+      "use msvc; void f() { int b; do { do b = rand() % 8; while (b > 5); } while (b != 6); }",
+      "use msvc; int f() { int n = rand() % 9; for (;;) if (rand() % 8 == n) return n; }",
+      DIE "void f() { u8 x = d(9); while (x) { x = (u8)(x + 2); d(6); } }",
+      "state u8 t; void f() { while (t != 1) t += 2; }",
+      "state u32 x; void f() { while ((x = x == 123456789 ? x : x * 69069 + 1) > 99999999) {} }",
+  };
+  for (size_t i = 0; i < UR_COUNT_OF(sources); i++)
+    expect_trap(sources[i], UR_ERR_BUDGET);
+  // Only a script reaches these, and it runs out in the loop.
+  expect_trap("void f() { int n = uniform(1, 4); while (uniform(1, n) == 1) {} }", UR_ERR_INPUT);
+  expect_trap("use msvc; void f() { int n = rand() == 12345 && rand() == 77 ? 1 : 2;"
+              "while (rand() % n == 0) {} }",
+              UR_ERR_INPUT);
+}
+
+TEST(drawing_loops_that_always_have_a_way_out) {
+  static const char *const sources[] = {
+      "use msvc; void f() { bool used[5]; int k; for (int i = 0; i < 5; i++) {"
+      "do k = rand() % 5; while (used[k]); used[k] = true; } }",
+      "use msvc; void f() { int a = rand() % 6, b = a; while (b == a) b = rand() % 6; }",
+      "use msvc; param int target = 0 in 0..1023; void f() { while (rand() % 1024 != target) {} }",
+      "use msvc; void f() { int at = 0; while (at > -5 && at < 5) at += rand() % 2 ? 1 : -1; }",
+      "use msvc; void f() { int at = 0; while (at != 30) { int r = rand() % 8 + 1;"
+      "if (at + r <= 30) at += r; } }",
+      "use msvc; void f() { int b; do { do b = rand() % 8; while (b > 5); } while (b != 3); }",
+      "use msvc; void f() { bool seen[4]; int n = 0; while (n < 4) { int k = rand() % 4;"
+      "if (!seen[k]) { seen[k] = true; n++; } } }",
+      "state u32 x; void f() { while ((x = x * 69069 + 1) >> 30 == 0) {} }",
+  };
+  for (size_t i = 0; i < UR_COUNT_OF(sources); i++)
+    expect_quiet(sources[i]);
+}
+
+TEST(a_drawing_loop_that_is_not_decided_stays_open) {
+  expect_none("use msvc; void f() { u16 x = 0; while (x != 1) x = (u16)(x + rand() % 2 * 2); }", 1);
+  expect_none("state u16 t; void f() { while (t != 1) t += 2; }", 1);
+}
+
 TEST(loops_that_end) {
   expect_quiet(DIE "int f() yields 1..5 { int x; do x = d(6); while (x == 6); return x; }");
   expect_quiet(DIE "void f() { u8 x = d(200); while (x) x = (u8)(x + 1); }");
@@ -159,7 +211,7 @@ TEST(what_lies_beyond_the_unrolled_turns_is_never_called_proved) {
   expect_fault("void f() { for (int i = 0; i < 30000; i++) assert(i != 20000); }", UR_BUG_ASSERT,
                "fails", UR_ERR_MODEL);
   // It draws, but no draw can end it, so it is no retry.
-  expect_none(DIE "void f() { u8 x = d(9); while (x) { x = (u8)(x + 2); d(6); } }", 1);
+  expect_none(DIE "void f() { u16 x = d(9); while (x) { x = (u16)(x + 2); d(6); } }", 1);
   expect_none(
       "void f() { int j = 0; for (int i = 0; i < 30000; i++) { assert(j == i); j = i + 1; } }", 1);
 }
@@ -200,6 +252,9 @@ int main(void) {
       cmocka_unit_test(shift_counts),
       cmocka_unit_test(a_broken_library_condition_is_the_callers_fault),
       cmocka_unit_test(loops_that_never_end),
+      cmocka_unit_test(drawing_loops_that_trap_some_runs),
+      cmocka_unit_test(drawing_loops_that_always_have_a_way_out),
+      cmocka_unit_test(a_drawing_loop_that_is_not_decided_stays_open),
       cmocka_unit_test(loops_that_end),
       cmocka_unit_test(what_lies_beyond_the_unrolled_turns_is_never_called_proved),
       cmocka_unit_test(no_library_generator_raises_an_alarm),
