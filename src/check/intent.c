@@ -1,16 +1,21 @@
 // Follows a value through operators, locals, arguments and results.
 #include "check/intent.h"
 
+#include "check/overflow.h"
+
 typedef struct call_stack {
   const ur_expr *call;
   const struct call_stack *caller;
   const ur_event *event; // Stands for the callers, when the trace holds them.
 } call_stack;
 
+typedef enum { FEEDS_STATE, IS_RETURNED, IS_ALWAYS_CUT } use_claim;
+
 typedef struct {
   ur_intent *intent;
   const ur_traced *traced;
-  bool wants_state; // That some use is the state's; otherwise, that every use is cut.
+  use_claim claim;
+  bool needs_one; // One use can bear the claim out; otherwise, every use must.
 } search;
 
 static const ur_variable *root_of(const ur_expr *place) {
@@ -67,9 +72,13 @@ ur_status ur_intent_init(ur_intent *intent, const ur_checker *checker) {
 
 void ur_intent_release(ur_intent *intent) { UR_LIST_FREE(&intent->uses); }
 
+static const ur_use *use_of(const ur_intent *intent, const ur_expr *expr) {
+  return bsearch(&(ur_use){.expr = expr}, intent->uses.items, intent->uses.count, sizeof(ur_use),
+                 by_expr);
+}
+
 const ur_expr *ur_user_of(const ur_intent *intent, const ur_expr *expr) {
-  const ur_use *use = bsearch(&(ur_use){.expr = expr}, intent->uses.items, intent->uses.count,
-                              sizeof(ur_use), by_expr);
+  const ur_use *use = use_of(intent, expr);
   return use ? use->user : NULL;
 }
 
@@ -97,10 +106,10 @@ static bool follow_reads(search *s, const ur_variable *variable, const call_stac
     if (use->visit == s->intent->search)
       continue;
     use->visit = s->intent->search;
-    if (follow(s, use->expr, stack, bits) == s->wants_state)
-      return s->wants_state;
+    if (follow(s, use->expr, stack, bits) == s->needs_one)
+      return s->needs_one;
   }
-  return is_read && !s->wants_state;
+  return is_read && !s->needs_one;
 }
 
 static bool follow_variable(search *s, const ur_variable *variable, const call_stack *stack,
@@ -108,15 +117,14 @@ static bool follow_variable(search *s, const ur_variable *variable, const call_s
   if (!variable || variable->storage == UR_STORAGE_GLOBAL)
     return false;
   if (variable->storage == UR_STORAGE_STATE)
-    return true;
+    return s->claim != IS_RETURNED;
   const ur_function *function = stack->call ? stack->call->function : NULL;
   if (!function || (variable != function->result && variable->storage != UR_STORAGE_REFERENCE))
     return follow_reads(s, variable, stack, bits);
   call_stack caller = caller_of(s, stack);
   for (uint32_t i = 0; i < function->argument_count; i++)
     if (function->arguments[i] == variable)
-      return s->wants_state &&
-             follow_variable(s, root_of(stack->call->arguments[i]), &caller, bits);
+      return s->needs_one && follow_variable(s, root_of(stack->call->arguments[i]), &caller, bits);
   return follow(s, stack->call, &caller, bits);
 }
 
@@ -169,7 +177,9 @@ static unsigned bits_after(const ur_expr *user, const ur_expr *operand, unsigned
 
 static bool follow_operation(search *s, const ur_expr *expr, const ur_expr *user,
                              const call_stack *stack, unsigned bits) {
-  if (s->wants_state)
+  if (s->claim == IS_RETURNED && user->type->scalar.kind != UR_FLOAT && cuts(user, expr, bits))
+    return false;
+  if (s->needs_one)
     return !ur_op_compares(user->op) && follow(s, user, stack, bits);
   if (user->type->scalar.kind == UR_FLOAT)
     return false;
@@ -182,7 +192,7 @@ static bool follow_operation(search *s, const ur_expr *expr, const ur_expr *user
 static bool follow_assignment(search *s, const ur_expr *assignment, const call_stack *stack,
                               unsigned bits) {
   bool is_stored = follow_variable(s, root_of(assignment->a), stack, bits);
-  if (is_stored == s->wants_state || !ur_user_of(s->intent, assignment))
+  if (is_stored == s->needs_one || !ur_user_of(s->intent, assignment))
     return is_stored;
   return follow(s, assignment, stack, bits);
 }
@@ -190,12 +200,12 @@ static bool follow_assignment(search *s, const ur_expr *assignment, const call_s
 static bool follow(search *s, const ur_expr *expr, const call_stack *stack, unsigned bits) {
   const ur_expr *user = ur_user_of(s->intent, expr);
   if (!user)
-    return false;
+    return s->claim == IS_RETURNED && expr == s->traced->subject->expr;
   switch (user->kind) {
   case UR_EXPR_OP: return follow_operation(s, expr, user, stack, bits);
   case UR_EXPR_CALL: return follow_argument(s, expr, user, stack, bits);
   case UR_EXPR_ASSIGN:
-    return user->a == expr ? !s->wants_state : follow_assignment(s, user, stack, bits);
+    return user->a == expr ? !s->needs_one : follow_assignment(s, user, stack, bits);
   case UR_EXPR_INDEX:
   case UR_EXPR_FIELD: return user->a == expr && follow(s, user, stack, bits);
   case UR_EXPR_CHOICE:
@@ -204,16 +214,71 @@ static bool follow(search *s, const ur_expr *expr, const call_stack *stack, unsi
   }
 }
 
-static bool run_search(ur_intent *intent, const ur_traced *traced, const ur_event *operation,
-                       bool wants_state) {
-  search s = {intent, traced, wants_state};
+static bool holds(use_claim claim, ur_intent *intent, const ur_traced *traced,
+                  const ur_event *operation) {
+  search s = {intent, traced, claim, .needs_one = claim != IS_ALWAYS_CUT};
   call_stack stack = stack_of(&s, operation);
   intent->search++;
-  return follow(&s, operation->expr, &stack, operation->expr->type->scalar.bits);
+  // A float that does not fit leaves no bit right.
+  unsigned bits = ur_is_truncation(operation->expr) ? 0 : operation->expr->type->scalar.bits;
+  return follow(&s, operation->expr, &stack, bits);
+}
+
+static bool may_read_state(ur_intent *intent, const ur_function *function, const ur_expr *expr);
+
+// What an argument or an array holds is not followed, so it may.
+static bool may_hold_state(ur_intent *intent, const ur_function *function,
+                           const ur_variable *variable) {
+  if (variable->storage == UR_STORAGE_PARAM || variable->storage == UR_STORAGE_GLOBAL)
+    return false;
+  if (variable->storage == UR_STORAGE_STATE || variable->type->kind != UR_TYPE_SCALAR)
+    return true;
+  for (uint32_t i = 0; function && i < function->argument_count; i++)
+    if (function->arguments[i] == variable)
+      return true;
+  for (ur_use *use = intent->uses.items; use < intent->uses.items + intent->uses.count; use++) {
+    if (use->expr->kind != UR_EXPR_ASSIGN || root_of(use->expr->a) != variable ||
+        use->visit == intent->search)
+      continue;
+    use->visit = intent->search;
+    if (may_read_state(intent, function, use->expr->b))
+      return true;
+  }
+  return false;
+}
+
+// Whether the value of `expr`, in `function`, may come from the state other than as a draw.
+static bool may_read_state(ur_intent *intent, const ur_function *function, const ur_expr *expr) {
+  if (!expr || expr->kind == UR_EXPR_CONSTANT)
+    return false;
+  if (expr->kind == UR_EXPR_VARIABLE || expr->kind == UR_EXPR_OLD) {
+    const ur_variable *variable =
+        expr->kind == UR_EXPR_OLD ? use_of(intent, expr)->variable : expr->variable;
+    return !variable || may_hold_state(intent, function, variable);
+  }
+  if (expr->kind == UR_EXPR_CALL && expr->function->draws.low)
+    return false;
+  if (expr->kind == UR_EXPR_CALL && expr->function->effects & UR_READS_STATE)
+    return true;
+  for (uint32_t i = 0; expr->kind == UR_EXPR_CALL && i < expr->function->argument_count; i++)
+    if (may_read_state(intent, function, expr->arguments[i]))
+      return true;
+  return may_read_state(intent, function, expr->a) || may_read_state(intent, function, expr->b) ||
+         may_read_state(intent, function, expr->c);
+}
+
+// A generator may return its new state. Any other value that is returned is the game's, even if it
+// is stirred into the state as well.
+static bool updates_state(ur_intent *intent, const ur_traced *traced, const ur_event *operation) {
+  if (!holds(FEEDS_STATE, intent, traced, operation))
+    return false;
+  intent->search++;
+  return may_read_state(intent, operation->function, operation->expr) ||
+         !holds(IS_RETURNED, intent, traced, operation);
 }
 
 bool ur_wrap_is_meant(ur_intent *intent, const ur_traced *traced, const ur_event *operation) {
   return (operation->function && operation->function->wraps) ||
-         run_search(intent, traced, operation, true) ||
-         run_search(intent, traced, operation, false);
+         updates_state(intent, traced, operation) ||
+         holds(IS_ALWAYS_CUT, intent, traced, operation);
 }

@@ -24,8 +24,8 @@ void ur_intent_release(ur_intent *intent);
 // The expression that has `expr` as an operand, or NULL.
 const ur_expr *ur_user_of(const ur_intent *intent, const ur_expr *expr);
 
-// Whether this operation lies in a `wraps` function, feeds the state, or is always cut by a cast or
-// a mask to bits that a wrap leaves right.
+// Whether this operation lies in a `wraps` function, updates the state, or is always cut by a cast
+// or a mask to bits that a wrap leaves right.
 bool ur_wrap_is_meant(ur_intent *intent, const ur_traced *traced, const ur_event *operation);
 
 #endif

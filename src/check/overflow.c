@@ -1,6 +1,7 @@
 #include "check/overflow.h"
 
 #include <gmp.h>
+#include <math.h>
 
 #include "base/number.h"
 #include "stream/cycles.h"
@@ -21,8 +22,34 @@ static bool is_lossy_conversion(const ur_expr *conversion, const ur_expr *user) 
          !ur_range_fits(from->type->scalar, ur_full_range(from->type->scalar), to);
 }
 
+bool ur_is_truncation(const ur_expr *operation) {
+  return operation->op == UR_OP_CONVERT && operation->a->type->scalar.kind == UR_FLOAT &&
+         is_integer(operation->type->scalar);
+}
+
+// The type that must hold a truncated float. A cast to a narrow unsigned one goes through 64 signed
+// bits, and means to keep the low ones.
+static ur_scalar holder_of(const ur_expr *truncation) {
+  ur_scalar type = truncation->type->scalar;
+  bool cuts = !truncation->is_implicit && type.kind == UR_UNSIGNED && type.bits < 64;
+  return cuts ? UR_INT_TYPE(64) : type;
+}
+
+// The whole parts that fit: from `least`, and below `limit`. Both are exact.
+typedef struct {
+  double least, limit;
+} whole_parts;
+
+static whole_parts fitting_parts(const ur_expr *truncation) {
+  ur_scalar type = holder_of(truncation);
+  double limit = ldexp(1, type.bits - (type.kind == UR_SIGNED));
+  return (whole_parts){type.kind == UR_SIGNED ? -limit : 0, limit};
+}
+
 bool ur_can_overflow(const ur_expr *operation, const ur_expr *user) {
   ur_scalar type = operation->type->scalar;
+  if (ur_is_truncation(operation))
+    return true;
   if (!is_integer(type) || !is_integer(operation->a->type->scalar))
     return false;
   switch (operation->op) {
@@ -94,8 +121,22 @@ static ur_term shift_overflow(ur_graph *graph, const ur_event *e, ur_scalar type
   return ur_term_and(graph, ur_term_within(graph, e->b, counts), ur_term_or(graph, above, below));
 }
 
+// Where the float's type has no `least - 1`, that rounds to `least`, and nothing lies between.
+static ur_term truncation_overflow(ur_graph *graph, const ur_event *e) {
+  ur_scalar type = e->expr->a->type->scalar;
+  whole_parts parts = fitting_parts(e->expr);
+  ur_value too_low = ur_from_double(type, parts.least - 1);
+  ur_op clears = ur_as_double(type, too_low) == parts.least ? UR_OP_GE : UR_OP_GT;
+  ur_term fits =
+      ur_term_and(graph, ur_term_with(graph, clears, e->a, too_low),
+                  ur_term_with(graph, UR_OP_LT, e->a, ur_from_double(type, parts.limit)));
+  return ur_term_not(graph, fits);
+}
+
 ur_term ur_overflow_term(ur_graph *graph, const ur_event *operation) {
   ur_scalar type = operation->expr->type->scalar;
+  if (ur_is_truncation(operation->expr))
+    return truncation_overflow(graph, operation);
   switch (operation->expr->op) {
   case UR_OP_CONVERT: return outside(graph, operation->a, type);
   case UR_OP_SHL: return shift_overflow(graph, operation, type);
@@ -142,6 +183,11 @@ static void init_true_result(mpz_t out, const ur_sight *operation) {
 
 bool ur_overflows(const ur_sight *operation) {
   const ur_expr *expr = operation->expr;
+  if (ur_is_truncation(expr)) {
+    double whole = trunc(ur_as_double(expr->a->type->scalar, operation->a));
+    whole_parts parts = fitting_parts(expr);
+    return !(whole >= parts.least && whole < parts.limit);
+  }
   if ((expr->op == UR_OP_DIV && operation->b == 0) ||
       (expr->op == UR_OP_SHL && operation->b >= expr->type->scalar.bits))
     return false;
@@ -182,6 +228,13 @@ void ur_overflow_describe(ur_buf *message, ur_buf *bits, const ur_sight *operati
   const ur_expr *expr = operation->expr;
   ur_scalar type = expr->type->scalar;
   ur_number_text a = ur_number_format(expr->a->type->scalar, operation->a, 10);
+  if (ur_is_truncation(expr)) {
+    ur_buf_printf(
+        message, "the result of '%.*s' is %s, which %s %u-bit integer cannot hold, so x86 gives %s",
+        UR_QUOTED(expr->a->span), a.text, type.kind == UR_SIGNED ? "a signed" : "an unsigned",
+        type.bits, ur_number_format(type, machine_result(operation), 10).text);
+    return;
+  }
   if (expr->b)
     ur_buf_printf(message, "%s %s %s", a.text, ur_op_symbol(expr->op),
                   ur_number_format(type, operation->b, 10).text);

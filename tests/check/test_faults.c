@@ -84,6 +84,32 @@ TEST(every_operator_that_can_wrap) {
   expect_wrap("i128 f() { i128 x = uniform(1, 2); return (x << 125) + (x << 125); }", "128-bit");
 }
 
+TEST(floats_that_do_not_fit_an_integer) {
+  expect_wrap(
+      "use msvc; int f() { int x = (rand() + 1) * 65536.0; return x; }",
+      "is 2147483648.0, which a signed 32-bit integer cannot hold, so x86 gives -2147483648");
+  expect_wrap("use msvc; int f() { return (int)(rand() * 100000.0) & 255; }", "x86 gives");
+  expect_wrap("int f() { int n = uniform(0, 3); return 1.0 * n / n; }", "is nan");
+  expect_wrap("u32 f() { return uniform(0, 3) - 1.0; }", "is -1.0");
+  expect_wrap("int f() { return -2147483648.0 - uniform(0, 1); }", "is -2147483649.0");
+  expect_quiet("int f() { return -2147483648.0 - uniform(0, 1) * 0.5; }");
+  expect_quiet("int f() { return uniform(0, 32768) * -65536.0f; }");
+  expect_quiet("u32 f() { return uniform(0, 3) - 0.5; }");
+  expect_quiet("u32 f() { return (u32)(uniform(0, 3) - 7.5); }");
+  expect_quiet("int f() wraps { return uniform(0, 3) * 1e10; }");
+  expect_quiet("dialect java; int f() { return (int) (uniform(0, 3) * 1e10); }");
+}
+
+TEST(a_returned_wrap_is_not_excused_by_feeding_the_state) {
+  expect_wrap(
+      "state u32 s; int f() { u8 gold = uniform(0, 255); gold += 10; s += gold; return gold; }",
+      "is 256");
+  expect_quiet("state u32 s; void f() { u8 salt = uniform(0, 255); salt += 10; s += salt; }");
+  expect_quiet("state u32 s; int f() { u32 x = uniform(0u, 9u) - 1; s = x; return x & 255; }");
+  expect_quiet("state u32 s; u32 g() { u32 x = s; x ^= x << 13; s = x; return x; }"
+               "u32 f() { s = uniform(0, 1 << 30); return g(); }");
+}
+
 TEST(wraps_that_are_meant) {
   expect_quiet("state u32 s; u32 f() { s = s * 69069 + 1; return s; }");
   expect_quiet("state u32 s; u32 f() { u32 x = s; x ^= x << 13; s = x; return x; }");
@@ -247,6 +273,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(results_outside_a_promise),
       cmocka_unit_test(every_operator_that_can_wrap),
+      cmocka_unit_test(floats_that_do_not_fit_an_integer),
+      cmocka_unit_test(a_returned_wrap_is_not_excused_by_feeding_the_state),
       cmocka_unit_test(wraps_that_are_meant),
       cmocka_unit_test(faults_that_stop_the_run),
       cmocka_unit_test(shift_counts),

@@ -130,6 +130,10 @@ class Command(Checking):
                 kinds = [each["kind"] for each in answer["findings"] + answer["undecided"]]
                 self.assertIn("wraparound", kinds)
 
+    def test_a_float_that_does_not_fit_is_no_bias(self):
+        finding = self.only("int f() { return b() * 1e7; }")
+        self.assertEqual(finding["kind"], "wraparound")
+
     def test_bad_options(self):
         self.refused("check", "gandhi", "--timeout", "0", saying="must be above 0")
         self.refused("check", "gandhi", "nothing()", saying="nothing")

@@ -1,5 +1,6 @@
 // The kind `bias`: a range reduction that makes one outcome over 1% likelier than another.
 #include "check/bias/settings.h"
+#include "check/overflow.h"
 #include "check/passes.h"
 #include "term/range.h"
 
@@ -100,6 +101,12 @@ static ur_status judge(pass *p, const ur_reduction *r) {
   return status;
 }
 
+// Floats that do not fit all give one integer, and the fault to mend is that they do not fit.
+static bool is_reported(const ur_checker *checker, const ur_expr *expr) {
+  return ur_check_has_found(checker, UR_BUG_BIAS, expr->span) ||
+         (ur_is_truncation(expr) && ur_check_has_found(checker, UR_BUG_WRAPAROUND, expr->span));
+}
+
 static ur_status judge_events(pass *p) {
   ur_bias_search *s = &p->search;
   for (size_t i = 0; i < s->traced->watch.events.count; i++) {
@@ -108,11 +115,11 @@ static ur_status judge_events(pass *p) {
     if (!ur_find_reduction(&r, &s->terms, p->origins, event) ||
         is_generator_work(s->terms.graph, &r))
       continue;
-    if (!ur_check_has_found(s->checker, UR_BUG_BIAS, event->expr->span))
+    if (!is_reported(s->checker, event->expr))
       UR_TRY(judge(p, &r));
     // What is made of a biased value is not reported again.
     p->origins[event->value].is_biased |=
-        event->value > event->a && ur_check_has_found(s->checker, UR_BUG_BIAS, event->expr->span);
+        event->value > event->a && is_reported(s->checker, event->expr);
   }
   return ur_graph_check(s->terms.graph, s->checker->diag);
 }
