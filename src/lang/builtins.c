@@ -1,5 +1,6 @@
 // The functions that need no definition, under the names that each language and decompiler uses.
 #include "lang/parser.h"
+#include "lang/shorthand.h"
 
 typedef struct builtin builtin;
 typedef const ur_expr *builder(ur_compiler *c, const builtin *row, const ur_call *call);
@@ -17,12 +18,6 @@ struct builtin {
 
 #define ANY                                                                                        \
   { 0, 0 }
-#define U(bits)                                                                                    \
-  { UR_UNSIGNED, bits }
-#define I(bits)                                                                                    \
-  { UR_SIGNED, bits }
-#define F(bits)                                                                                    \
-  { UR_FLOAT, bits }
 
 static const ur_expr *as(ur_compiler *c, const ur_expr *expr, ur_scalar scalar) {
   return scalar.bits ? ur_convert(c, expr, ur_scalar_type(scalar)) : expr;

@@ -3,16 +3,10 @@
 #include <math.h>
 
 #include "lang/build.h"
+#include "lang/shorthand.h"
 
 // Widths that depend on the dialect.
 enum { INT = 2, LONG, POINTER };
-
-#define U(bits)                                                                                    \
-  { UR_UNSIGNED, bits }
-#define I(bits)                                                                                    \
-  { UR_SIGNED, bits }
-#define F(bits)                                                                                    \
-  { UR_FLOAT, bits }
 
 static const struct {
   ur_scalar scalar;
