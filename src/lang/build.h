@@ -71,6 +71,8 @@ const ur_expr *ur_read_part(ur_compiler *c, const ur_expr *whole, const ur_type 
                             unsigned shift_by, ur_span at);
 const ur_expr *ur_replace_part(ur_compiler *c, ur_part part, const ur_expr *value, ur_span at);
 
+// Whether converting to `type` keeps the value.
+bool ur_fits(ur_compiler *c, const ur_expr *constant, const ur_type *type);
 // The constant `expr` as a `type`, which must be able to hold it.
 ur_value ur_fitting_constant(ur_compiler *c, const ur_expr *expr, const ur_type *type,
                              const char *what);

@@ -42,6 +42,13 @@ const ur_expr *ur_convert(ur_compiler *c, const ur_expr *expr, const ur_type *ty
   return ur_implicit(change_type(c, expr, type, expr->span));
 }
 
+bool ur_fits(ur_compiler *c, const ur_expr *constant, const ur_type *type) {
+  const ur_expr *converted = ur_convert(c, constant, type);
+  ur_scalar from = constant->type->scalar;
+  return ur_op_eval(UR_OP_CONVERT, type->scalar, from, converted->value, 0) == constant->value &&
+         (from.kind == UR_FLOAT || ur_is_negative(constant) == ur_is_negative(converted));
+}
+
 static bool may_wrap(const ur_expr *expr) {
   return expr->kind == UR_EXPR_OP && !ur_is_float(expr->type) &&
          (expr->op <= UR_OP_MUL || expr->op == UR_OP_SHL || expr->op == UR_OP_NEG);
@@ -183,12 +190,7 @@ ur_value ur_fitting_constant(ur_compiler *c, const ur_expr *expr, const ur_type 
     ur_error(c, expr->span, "%s must be a constant", what);
     return 0;
   }
-  const ur_expr *converted = ur_convert(c, expr, type);
-  ur_scalar from = expr->type->scalar;
-  bool survives =
-      ur_op_eval(UR_OP_CONVERT, type->scalar, from, converted->value, 0) == expr->value &&
-      (from.kind == UR_FLOAT || ur_is_negative(expr) == ur_is_negative(converted));
-  if (!survives && !ur_is_float(type))
+  if (!ur_is_float(type) && !ur_fits(c, expr, type))
     ur_error(c, expr->span, "%s does not fit in '%s'", what, type->name);
-  return converted->value;
+  return ur_convert(c, expr, type)->value;
 }
