@@ -39,6 +39,23 @@ static const ur_expr *arithmetic(ur_compiler *c, const builtin *row, const ur_ca
   return as(c, apply(c, row->op, type, call), row->to);
 }
 
+// C's abs takes an int, while C++'s is overloaded. The text does not say which of them it is.
+static const ur_expr *plain_abs(ur_compiler *c, const builtin *row, const ur_call *call) {
+  const ur_type *type = call->arguments[0]->type;
+  unsigned bits = type->scalar.bits;
+  if (ur_in_c(c) && ur_in_model(c, call->span) && strcmp(call->name, "std.abs") != 0 &&
+      (ur_is_float(type) || bits > ur_int_bits(c))) {
+    const char *exact = ur_is_float(type)         ? (bits == 32 ? "fabsf" : "fabs")
+                        : bits <= ur_long_bits(c) ? "labs"
+                        : bits == 64              ? "llabs"
+                                                  : "std::abs";
+    ur_warn(c, call->span,
+            ur_format(c, "write `%s(x)` to keep it, or `abs((int)x)` if the game is in C", exact),
+            "'abs' keeps this '%s', as in C++; C's would cut it to an int", type->name);
+  }
+  return arithmetic(c, row, call);
+}
+
 static const ur_expr *long_abs(ur_compiler *c, const builtin *row, const ur_call *call) {
   return apply(c, row->op, ur_scalar_type(UR_INT_TYPE(ur_long_bits(c))), call);
 }
@@ -252,7 +269,8 @@ static const builtin builtins[] = {
      2, ANY, ANY, 0},
     {"max Math.max Math.Max MathF.Max Mathf.Max Integer.max Long.max __max ", arithmetic, UR_OP_MAX,
      2, ANY, ANY, 0},
-    {"abs Math.abs Math.Abs MathF.Abs Mathf.Abs ABS ", arithmetic, UR_OP_ABS, 1, ANY, ANY, 0},
+    {"abs ", plain_abs, UR_OP_ABS, 1, ANY, ANY, 0},
+    {"Math.abs Math.Abs MathF.Abs Mathf.Abs ABS ", arithmetic, UR_OP_ABS, 1, ANY, ANY, 0},
     {"uniform ", uniform, UR_OP_ADD, 2, ANY, ANY, 0},
     {"labs ", long_abs, UR_OP_ABS, 1, ANY, ANY, 0},
     {"llabs abs64 ", arithmetic, UR_OP_ABS, 1, I(64), ANY, 0},

@@ -44,9 +44,8 @@ const ur_expr *ur_expected(ur_compiler *c, const char *what) {
 }
 
 void ur_warn(ur_compiler *c, ur_span at, const char *hint, const char *format, ...) {
-  const ur_module *module = c->at.module;
   if (ur_failed(c) || !c->host || !c->host->warn ||
-      (module->is_library && at.source == module->source))
+      (c->at.module->is_library && ur_in_model(c, at)))
     return;
   ur_diag warning;
   va_list arguments;

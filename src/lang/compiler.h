@@ -228,6 +228,11 @@ void ur_skip_past(ur_compiler *c, const char *text);
 // From `start` to the last token consumed.
 ur_span ur_since(const ur_compiler *c, const ur_token *start);
 
+// False for the command line's text and for observations.
+static inline bool ur_in_model(const ur_compiler *c, ur_span at) {
+  return at.source == c->at.module->source;
+}
+
 static inline bool ur_in_java(const ur_compiler *c) {
   return c->at.module->dialect == UR_DIALECT_JAVA;
 }

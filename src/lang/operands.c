@@ -61,7 +61,7 @@ static const ur_name *dotted_name(ur_compiler *c, const ur_name *name) {
 // A model keeps to its language, but events and queries may spell an enum's value in any case.
 // NULL unless just one name is spelt so.
 static const ur_symbol *enumerator_in_any_case(ur_compiler *c, ur_query query) {
-  if (c->at.body || c->at.module->is_loading || query.span.source == c->at.module->source)
+  if (c->at.body || c->at.module->is_loading || ur_in_model(c, query.span))
     return NULL;
   const ur_name *found = NULL;
   for (size_t i = 0; i < c->symbols.capacity; i++) {
