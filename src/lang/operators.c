@@ -143,6 +143,19 @@ const ur_expr *ur_unsigned_shift(ur_compiler *c, const ur_expr *a, const ur_expr
   return ur_convert(c, ur_binary(c, UR_OP_SHR, a, b, at), type);
 }
 
+// Whether `?:` gives the type of `kept` unpromoted, which shows in the choice of an overload. Java
+// and C# take a byte to a short, and Java takes an int constant to any type that holds it
+// (JLS 15.25).
+static bool absorbs(ur_compiler *c, const ur_expr *kept, const ur_expr *other) {
+  ur_scalar to = kept->type->scalar, from = other->type->scalar;
+  if (ur_in_c(c) || !ur_is_scalar(kept->type) || (to.bits != 8 && to.bits != 16))
+    return false;
+  if (from.bits == 8 && to.bits == 16)
+    return from.kind == UR_UNSIGNED || to.kind == UR_SIGNED;
+  return ur_in_java(c) && other->type == ur_int_type(c) && ur_is_constant(other) &&
+         ur_fits(c, other, kept->type);
+}
+
 const ur_expr *ur_conditional(ur_compiler *c, const ur_expr *test, const ur_expr *yes,
                               const ur_expr *no, ur_span at) {
   if (ur_is_array(yes->type))
@@ -150,7 +163,9 @@ const ur_expr *ur_conditional(ur_compiler *c, const ur_expr *test, const ur_expr
                      "'?:' cannot choose between arrays");
   const ur_type *type = yes->type;
   if (ur_is_scalar(type) && !ur_same_type(type, no->type))
-    type = ur_common_type(c, yes, no);
+    type = absorbs(c, yes, no)   ? ur_scalar_type(yes->type->scalar)
+           : absorbs(c, no, yes) ? ur_scalar_type(no->type->scalar)
+                                 : ur_common_type(c, yes, no);
   test = ur_truth(c, test);
   yes = ur_convert(c, yes, type);
   return ur_choice(c, test, yes, ur_convert(c, no, type), at);
