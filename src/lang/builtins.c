@@ -105,6 +105,14 @@ static const ur_expr *recast(ur_compiler *c, const builtin *row, const ur_call *
                       NULL, call->span);
 }
 
+// UINT32_C and its kin.
+static const ur_expr *typed_constant(ur_compiler *c, const builtin *row, const ur_call *call) {
+  const ur_type *type = row->to.bits < ur_int_bits(c) ? ur_int_type(c) : ur_scalar_type(row->to);
+  ur_require_integer(c, call->arguments[0]);
+  return ur_constant(c, type, ur_fitting_constant(c, call->arguments[0], type, "this value"),
+                     call->span);
+}
+
 static const ur_expr *part(ur_compiler *c, const builtin *row, const ur_call *call) {
   return ur_read_part(c, call->arguments[0], ur_scalar_type(row->to), row->shift, call->span);
 }
@@ -324,6 +332,14 @@ static const builtin builtins[] = {
     {"Double.longBitsToDouble BitConverter.Int64BitsToDouble BitConverter.UInt64BitsToDouble "
      "COERCE_DOUBLE ",
      recast, UR_OP_BITCAST, 1, I(64), F(64), 0},
+    {"INT8_C ", typed_constant, UR_OP_CONVERT, 1, ANY, I(8), 0},
+    {"INT16_C ", typed_constant, UR_OP_CONVERT, 1, ANY, I(16), 0},
+    {"INT32_C ", typed_constant, UR_OP_CONVERT, 1, ANY, I(32), 0},
+    {"INT64_C INTMAX_C ", typed_constant, UR_OP_CONVERT, 1, ANY, I(64), 0},
+    {"UINT8_C ", typed_constant, UR_OP_CONVERT, 1, ANY, U(8), 0},
+    {"UINT16_C ", typed_constant, UR_OP_CONVERT, 1, ANY, U(16), 0},
+    {"UINT32_C ", typed_constant, UR_OP_CONVERT, 1, ANY, U(32), 0},
+    {"UINT64_C UINTMAX_C ", typed_constant, UR_OP_CONVERT, 1, ANY, U(64), 0},
     PART("LOBYTE ", U(8), 0),
     PART("LOWORD ", U(16), 0),
     PART("LODWORD ", U(32), 0),

@@ -25,11 +25,20 @@ static const struct {
     {I(128), "i128 int128_t __int128_t Int128 "},
     {F(32), "f32 Single "},
     {F(64), "f64 Double "},
+    {U(8), "uint_least8_t uint_fast8_t "},
+    {U(16), "uint_least16_t "},
+    {U(32), "uint_least32_t "},
+    {U(64), "uint_least64_t uint_fast64_t uintmax_t "},
+    {I(8), "int_least8_t int_fast8_t "},
+    {I(16), "int_least16_t "},
+    {I(32), "int_least32_t "},
+    {I(64), "int_least64_t int_fast64_t intmax_t "},
     {U(INT), "uint UINT "},
     {I(INT), "BOOL "},
-    {U(LONG), "ulong "},
-    {U(POINTER), "size_t uintptr_t "},
-    {I(POINTER), "ssize_t intptr_t ptrdiff_t "},
+    {U(LONG), "ulong uint_fast32_t "},
+    {I(LONG), "int_fast32_t "},
+    {U(POINTER), "size_t uintptr_t uint_fast16_t "},
+    {I(POINTER), "ssize_t intptr_t ptrdiff_t int_fast16_t "},
 };
 
 unsigned ur_int_bits(const ur_compiler *c) {
@@ -59,6 +68,13 @@ const ur_type *ur_size_type(const ur_compiler *c) {
   return ur_in_c(c) ? sized(c, UR_UINT_TYPE(POINTER)) : ur_int_type(c);
 }
 
+static const ur_type *type_called(const ur_compiler *c, const char *name) {
+  for (size_t i = 0; i < UR_COUNT_OF(named_types); i++)
+    if (ur_listed(name, named_types[i].names))
+      return sized(c, named_types[i].scalar);
+  return NULL;
+}
+
 const ur_type *ur_builtin_type(ur_compiler *c, const ur_token *name) {
   if (ur_in_java(c) && ur_among(name, "byte Byte "))
     return ur_scalar_type(UR_INT_TYPE(8));
@@ -66,10 +82,7 @@ const ur_type *ur_builtin_type(ur_compiler *c, const ur_token *name) {
     return ur_array_type(c, ur_char_type(c), 0, name->span);
   if (ur_is(name, "time_t"))
     return sized(c, UR_INT_TYPE(LONG));
-  for (size_t i = 0; i < UR_COUNT_OF(named_types); i++)
-    if (ur_among(name, named_types[i].names))
-      return sized(c, named_types[i].scalar);
-  return NULL;
+  return type_called(c, name->name->text);
 }
 
 void ur_offer_types(ur_suggestion *suggestion) {
@@ -87,16 +100,14 @@ static const struct {
   char stem[10];
   ur_scalar scalar;
 } limited_types[] = {
-    {"CHAR", I(8)},       {"SCHAR", I(8)},   {"UCHAR", U(8)},    {"SHRT", I(16)},
-    {"USHRT", U(16)},     {"INT", I(INT)},   {"UINT", U(INT)},   {"LONG", I(LONG)},
-    {"ULONG", U(LONG)},   {"LLONG", I(64)},  {"ULLONG", U(64)},  {"INT8", I(8)},
-    {"UINT8", U(8)},      {"INT16", I(16)},  {"UINT16", U(16)},  {"INT32", I(32)},
-    {"UINT32", U(32)},    {"INT64", I(64)},  {"UINT64", U(64)},  {"SIZE", U(POINTER)},
-    {"Byte", I(8)},       {"Short", I(16)},  {"Integer", I(32)}, {"Long", I(64)},
-    {"Character", U(16)}, {"sbyte", I(8)},   {"byte", U(8)},     {"short", I(16)},
-    {"ushort", U(16)},    {"char", U(16)},   {"int", I(32)},     {"uint", U(32)},
-    {"long", I(64)},      {"ulong", U(64)},  {"Int16", I(16)},   {"UInt16", U(16)},
-    {"Int32", I(32)},     {"UInt32", U(32)}, {"Int64", I(64)},   {"UInt64", U(64)},
+    {"CHAR", I(8)},     {"SCHAR", I(8)},    {"UCHAR", U(8)},   {"SHRT", I(16)},
+    {"USHRT", U(16)},   {"INT", I(INT)},    {"UINT", U(INT)},  {"LONG", I(LONG)},
+    {"ULONG", U(LONG)}, {"LLONG", I(64)},   {"ULLONG", U(64)}, {"Byte", I(8)},
+    {"Short", I(16)},   {"Integer", I(32)}, {"Long", I(64)},   {"Character", U(16)},
+    {"sbyte", I(8)},    {"byte", U(8)},     {"short", I(16)},  {"ushort", U(16)},
+    {"char", U(16)},    {"int", I(32)},     {"uint", U(32)},   {"long", I(64)},
+    {"ulong", U(64)},   {"Int16", I(16)},   {"UInt16", U(16)}, {"Int32", I(32)},
+    {"UInt32", U(32)},  {"Int64", I(64)},   {"UInt64", U(64)},
 };
 
 static const ur_expr *limit(ur_compiler *c, const ur_type *type, const char *ending, ur_span at) {
@@ -108,6 +119,23 @@ static const ur_expr *limit(ur_compiler *c, const ur_type *type, const char *end
   ur_value value = ur_from_key(type->scalar, is_greatest ? ur_mask(type->scalar.bits) : 0);
   const ur_expr *constant = ur_constant(c, type, value, at);
   return ending[0] == '_' ? ur_promote(c, constant) : constant;
+}
+
+// The limits of stdint.h are named for their types: UINT_FAST16_MAX for uint_fast16_t.
+static const ur_expr *stdint_limit(ur_compiler *c, const char *name, ur_span at) {
+  const char *ending = strrchr(name, '_');
+  char type_name[sizeof "uint_least64_t"];
+  size_t stem = ending ? (size_t)(ending - name) : 0;
+  if (stem == 0 || stem + sizeof "_t" > sizeof type_name)
+    return NULL;
+  for (size_t i = 0; i < stem; i++) {
+    if (name[i] >= 'a')
+      return NULL;
+    type_name[i] = ur_lower(name[i]);
+  }
+  memcpy(type_name + stem, "_t", sizeof "_t");
+  const ur_type *type = type_called(c, type_name);
+  return type ? limit(c, type, ending, at) : NULL;
 }
 
 static const struct {
@@ -146,6 +174,9 @@ const ur_expr *ur_builtin_constant(ur_compiler *c, const char *name, ur_span at)
     if (ur_listed(name, reals[i].names))
       return ur_constant(c, ur_scalar_type(scalar), ur_from_double(scalar, reals[i].value), at);
   }
+  const ur_expr *standard = stdint_limit(c, name, at);
+  if (standard)
+    return standard;
   size_t stem = strcspn(name, "._");
   if (ur_in_csharp(c) && strncmp(name, "Byte.", 5) == 0)
     return limit(c, ur_scalar_type(UR_UINT_TYPE(8)), name + stem, at);
