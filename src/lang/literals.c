@@ -159,11 +159,34 @@ static uint32_t read_character(ur_compiler *c, const ur_token *token, const char
   return code;
 }
 
+// 'RIFF' is 0x52494646. Only plain ASCII in an int of 32 bits is taken: compilers and code pages
+// differ on the rest.
+static const ur_expr *packed_characters(ur_compiler *c, const ur_token *token) {
+  const char *text = token->name->text;
+  bool is_portable = ur_int_bits(c) == 32 && token->name->length <= sizeof "'RIFF'" - 1;
+  ur_value value = 0;
+  for (uint32_t i = 1; is_portable && i + 1 < token->name->length; i++) {
+    is_portable = text[i] != '\\' && (unsigned char)text[i] < 0x80;
+    value = value << 8 | (unsigned char)text[i];
+  }
+  if (!is_portable)
+    return ur_refuse(c, token->span, "write the number in hex; text goes in double quotes",
+                     "expected one character%s",
+                     ur_int_bits(c) == 32 ? ", or up to four in ASCII with no escapes" : "");
+  if (!ur_in_model(c, token->span))
+    ur_warn(c, token->span, "text goes in double quotes, and an enum's value in none",
+            "%s is the number 0x%x", text, (unsigned)value);
+  return ur_constant(c, ur_int_type(c), value, token->span);
+}
+
 const ur_expr *ur_parse_character(ur_compiler *c) {
   const ur_token *token = ur_next(c);
   const char *text = token->name->text + 1;
+  const char *end = token->name->text + token->name->length - 1;
   uint32_t code = read_character(c, token, &text);
-  if (text != token->name->text + token->name->length - 1 || code > 0xFFFF)
+  if (text < end && ur_in_c(c))
+    return packed_characters(c, token);
+  if (text != end || code > 0xFFFF)
     return ur_refuse(c, token->span, "text goes in double quotes", "expected one character");
   const ur_expr *character = ur_constant(c, ur_char_type(c), code, token->span);
   return ur_in_c(c) ? ur_promote(c, character) : character;
