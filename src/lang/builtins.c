@@ -60,6 +60,16 @@ static const ur_expr *long_abs(ur_compiler *c, const builtin *row, const ur_call
   return apply(c, row->op, ur_scalar_type(UR_INT_TYPE(ur_long_bits(c))), call);
 }
 
+static const ur_expr *to_long(ur_compiler *c, const builtin *row, const ur_call *call) {
+  return as(c, arithmetic(c, row, call), UR_INT_TYPE(ur_long_bits(c)));
+}
+
+// Ghidra's operations on floats keep their operand's size.
+static const ur_expr *own_precision(ur_compiler *c, const builtin *row, const ur_call *call) {
+  const ur_type *type = call->arguments[0]->type;
+  return apply(c, row->op, ur_is_float(type) ? type : ur_scalar_type(UR_FLOAT_TYPE(64)), call);
+}
+
 static const ur_expr *inexact(ur_compiler *c, const builtin *row, const ur_call *call) {
   if (!c->noted_inexact && (!c->at.module->is_library || c->is_compiled)) {
     c->noted_inexact = true;
@@ -214,6 +224,23 @@ static const ur_expr *extreme(ur_compiler *c, const builtin *row, const ur_call 
   return is_known ? result : ur_then(c, first, ur_then(c, second, result));
 }
 
+// Java's signum, which gives back a zero or a NaN. Math's takes an integer as a float.
+static const ur_expr *signum(ur_compiler *c, const builtin *row, const ur_call *call) {
+  const ur_expr *a = call->arguments[0];
+  ur_span at = call->span;
+  ur_scalar real = ur_is_float(a->type) ? a->type->scalar : UR_FLOAT_TYPE(32);
+  const ur_type *type = ur_scalar_type(row->from.bits ? row->from : real);
+  const ur_expr *first = ur_is_constant(a) ? NULL : saved(c, &a, type);
+  a = ur_convert(c, a, type);
+  const ur_expr *zero = ur_constant(c, type, 0, at);
+  const ur_expr *one = ur_convert(c, ur_constant(c, ur_int_type(c), 1, at), type);
+  const ur_expr *rest = ur_implicit(
+      ur_choice(c, ur_binary(c, UR_OP_LT, a, zero, at), ur_unary(c, '-', one, at), a, at));
+  const ur_expr *result =
+      as(c, ur_implicit(ur_choice(c, ur_binary(c, UR_OP_LT, zero, a, at), one, rest, at)), row->to);
+  return first ? ur_then(c, first, result) : result;
+}
+
 // Java's floorDiv and floorMod: one step down from C's, when the remainder has the wrong sign.
 static const ur_expr *floored(ur_compiler *c, const builtin *row, const ur_call *call) {
   const ur_expr *a = call->arguments[0];
@@ -289,6 +316,17 @@ static const builtin builtins[] = {
     {"Math.round ", java_round, UR_OP_ROUND_UP, 1, ANY, ANY, 0},
     {"round ", arithmetic, UR_OP_ROUND, 1, F(64), ANY, 0},
     {"roundf ", arithmetic, UR_OP_ROUND, 1, F(32), ANY, 0},
+    {"lround ", to_long, UR_OP_ROUND, 1, F(64), ANY, 0},
+    {"llround ", arithmetic, UR_OP_ROUND, 1, F(64), I(64), 0},
+    {"lroundf ", to_long, UR_OP_ROUND, 1, F(32), ANY, 0},
+    {"llroundf ", arithmetic, UR_OP_ROUND, 1, F(32), I(64), 0},
+    {"lrint ", to_long, UR_OP_ROUND_EVEN, 1, F(64), ANY, 0},
+    {"llrint ", arithmetic, UR_OP_ROUND_EVEN, 1, F(64), I(64), 0},
+    {"lrintf ", to_long, UR_OP_ROUND_EVEN, 1, F(32), ANY, 0},
+    {"llrintf ", arithmetic, UR_OP_ROUND_EVEN, 1, F(32), I(64), 0},
+    {"Math.signum ", signum, UR_OP_LT, 1, ANY, ANY, 0},
+    {"Integer.signum ", signum, UR_OP_LT, 1, I(32), I(32), 0},
+    {"Long.signum ", signum, UR_OP_LT, 1, I(64), I(32), 0},
     {"Mathf.FloorToInt ", arithmetic, UR_OP_FLOOR, 1, F(32), I(32), 0},
     {"Mathf.CeilToInt ", arithmetic, UR_OP_CEIL, 1, F(32), I(32), 0},
     {"Mathf.RoundToInt ", arithmetic, UR_OP_ROUND_EVEN, 1, F(32), I(32), 0},
@@ -367,6 +405,7 @@ static const builtin builtins[] = {
     {"__PAIR64__ ", concatenation, UR_OP_OR, 2, U(32), U(64), 32},
     {"__SPAIR64__ ", concatenation, UR_OP_OR, 2, U(32), I(64), 32},
     {"__PAIR128__ ", concatenation, UR_OP_OR, 2, U(64), U(128), 64},
+    {"SQRT ", own_precision, UR_OP_SQRT, 1, ANY, ANY, 0},
     {"POPCOUNT ", bitwise, UR_OP_POPCOUNT, 1, ANY, ANY, 0},
     {"LZCOUNT ", bitwise, UR_OP_CLZ, 1, ANY, ANY, 0},
     {"NAN isnan Double.isNaN Float.isNaN ", is_nan, UR_OP_NE, 1, F(64), ANY, 0},
