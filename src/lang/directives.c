@@ -198,6 +198,8 @@ void ur_tokenize(ur_compiler *c, ur_tokens *tokens, ur_span span, bool has_direc
   if (wrong)
     ur_error(c, wrong->span, "this '%s' %s", wrong->name->text,
              ur_among(wrong, "( [ { ") ? "is never closed" : "closes nothing");
+  if (!ur_failed(c) && ur_drop_attributes(c, tokens))
+    match_brackets(c, tokens->items);
   export_macros(&r);
   for (size_t i = 0; i < r.macros.count; i++)
     r.macros.items[i].name.name->macro = 0;

@@ -39,8 +39,7 @@ static const ur_token *function_name(const ur_token *token) {
   if (ur_is(token, "typedef"))
     return NULL;
   for (; token->kind != UR_TOKEN_END && !ur_among(token, "; = { } : "); token = ur_after(token)) {
-    if (token->kind != UR_TOKEN_WORD || !ur_is(token + 1, "(") ||
-        ur_among(token, "__attribute__ __declspec "))
+    if (token->kind != UR_TOKEN_WORD || !ur_is(token + 1, "("))
       continue;
     return token->name->word_class == UR_WORD_BASIC ? NULL : token;
   }

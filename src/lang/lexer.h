@@ -75,6 +75,9 @@ ur_name *ur_intern(ur_compiler *c, const char *text, size_t length);
 
 ur_token ur_scan(ur_scanner *scanner);
 
+// Brackets must be matched beforehand, and again if this gives true: it has dropped some tokens.
+bool ur_drop_attributes(ur_compiler *c, ur_tokens *tokens);
+
 // Appends the tokens under `span`, with directives obeyed and brackets matched. Macros that remain
 // at the end become names of the current module, so `tokens` must last as long as that does.
 void ur_tokenize(ur_compiler *c, ur_tokens *tokens, ur_span span, bool has_directives);

@@ -16,13 +16,11 @@ const ur_type *ur_named_type(ur_compiler *c, const ur_token **token) {
   return type;
 }
 
-// decoration = "@" NAME arguments? | ("__attribute__" | "__declspec") arguments | "[" ... "]"
+// decoration = "@" NAME arguments? | "[" ... "]"
 static const ur_token *skip_decoration(const ur_compiler *c, const ur_token *token) {
   for (;;) {
     if (ur_is(token, "@") && token[1].kind == UR_TOKEN_WORD)
       token = ur_is(token + 2, "(") ? ur_after(token + 2) : token + 2;
-    else if (ur_among(token, "__attribute__ __declspec ") && ur_is(token + 1, "("))
-      token = ur_after(token + 1);
     else if (ur_is(token, "[") && token[1].kind == UR_TOKEN_WORD && ur_in_csharp(c))
       token = ur_after(token);
     else
