@@ -122,7 +122,10 @@ static item_kind scan_item(ur_compiler *c, item_list *items) {
     container(c, items, keyword);
     return ITEM_IGNORED;
   }
-  if (ur_is(keyword, "{") || (ur_is(keyword, "static") && ur_is(keyword + 1, "{")))
+  if (ur_is(keyword, "static") && ur_is(keyword + 1, "{"))
+    ur_refuse(c, keyword->span, "put its statements in a function, and call that from seed()",
+              "static initialiser blocks are not supported");
+  if (ur_is(keyword, "{"))
     ur_refuse(c, keyword->span, "put it in a function, and call that from seed()",
               "a block cannot stand outside a function");
   if (function(c, start, keyword))

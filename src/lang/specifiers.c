@@ -67,9 +67,11 @@ typedef struct {
 } basic_words;
 
 static void add_basic_word(ur_compiler *c, basic_words *words, const ur_token *word) {
+  if (words->longs && ur_is(word, "double"))
+    ur_refuse(c, word->span, "write double, and compare the results with the game's",
+              "long double is not supported");
   if (words->whole || (words->is_seen && ur_among(word, "void float double ")))
-    ur_refuse(c, word->span, words->longs ? "long double is not supported; write double" : NULL,
-              "'%s' does not go with the type before it", word->name->text);
+    ur_error(c, word->span, "'%s' does not go with the type before it", word->name->text);
   words->is_seen = true;
   if (ur_is(word, "long")) {
     words->longs++;
