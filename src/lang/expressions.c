@@ -60,6 +60,8 @@ static const ur_expr *binary(ur_compiler *c, unsigned least_precedence) {
   const ur_token *start = ur_peek(c);
   const ur_expr *left = ur_parse_unary(c);
   for (;;) {
+    if (ur_in_java(c) && ur_sees(c, "instanceof"))
+      ur_refuse_left_out(c, "instanceof", ur_peek(c)->span);
     const ur_operator *operation = find_operator(ur_peek(c), 0);
     if (!operation || operation->precedence < least_precedence)
       return left;

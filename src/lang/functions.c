@@ -74,6 +74,9 @@ static void signature(ur_compiler *c, ur_function_info *info) {
     const ur_symbol *class = ur_find(c, (ur_query){.name = info->name->name});
     if (!class || !class->inside)
       ur_error(c, function->span, "'%s' needs a result type, or `void`", function->name);
+    if (info->name != info->start && ur_is(info->name - 1, "static"))
+      ur_warn(c, function->span, "drop `static`, and call it from seed()",
+              "the static constructor '%s' runs only when it is called", function->name);
     c->at.token = info->name;
   } else {
     function->type = ur_parse_type(c);

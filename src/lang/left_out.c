@@ -32,6 +32,15 @@ static const struct {
      "write rint for x86's default, where halves go to even, or trunc if the game sets that mode"},
     {"undefined3 undefined5 undefined6 undefined7 uint3 int3 ",
      "integers have 8, 16, 32, 64 or 128 bits", "use the next wider type, and a mask"},
+    {"__m64 __m128 __m128i __m128d __m256 __m256i __m256d ", "there are no vector types",
+     "use an array, and a loop"},
+    {"BigInteger ", "integers have at most 128 bits", "use i128 or u128"},
+    {"static_cast reinterpret_cast const_cast dynamic_cast ", "casts are written as in C",
+     "write `(int)x`, or a bit cast such as `*(float *)&x`"},
+    {"typeof __typeof__ decltype ", "types are named outright", "write the type, or `auto`"},
+    {"static_assert _Static_assert ", "claims are tested as the model runs",
+     "drop it, or write assert() in a function"},
+    {"record instanceof ", "there are no objects", "use a struct, with an enum for its kind"},
     {"and or not ", "operators are written as in C", "write &&, || or !"},
 };
 

@@ -112,6 +112,11 @@ static const ur_expr *primary(ur_compiler *c) {
   const ur_token *token = ur_peek(c);
   if (ur_is(token, "unchecked") && ur_is(token + 1, "("))
     ur_next(c);
+  if (ur_is(token, "(") && ur_is(token + 1, "{"))
+    return ur_refuse(c, token->span, "write a function", "statement expressions are not supported");
+  if (ur_is(token, "switch"))
+    return ur_refuse(c, token->span, "write a switch statement, or `?:`",
+                     "switch expressions are not supported");
   if (ur_accept(c, "(")) {
     const ur_expr *inner = ur_parse_expression(c);
     ur_expect(c, ")");

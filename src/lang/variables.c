@@ -202,6 +202,8 @@ static void declare(ur_compiler *c, ur_sequence *out, declaration *d) {
   }
   if (ur_sees(c, "("))
     ur_refuse(c, d->name->span, "define it at the top level", "a function cannot be declared here");
+  if (ur_in_csharp(c) && !c->at.body && ur_among(ur_peek(c), "{ => "))
+    ur_refuse(c, d->name->span, "write a variable or a function", "properties are not supported");
   if (is_marked(d) && c->at.body)
     ur_error(c, d->name->span, "state and params are declared outside functions");
   details(c, d);
