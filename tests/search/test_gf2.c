@@ -26,13 +26,23 @@ static const char draws[] =
     "int below(int n) { int r, tries = 0; do { r = byte(); assert(++tries < 9); }"
     "                   while (r >= 256 / n * n); return r % n; }\n"
     "int maybe() { if (byte() < 64) return byte() >> 5; return 9; }\n"
+    // In these the ways are equally likely, or are taken to be.
+    "int toss() { if (byte() & 1) byte(); return byte() >> 2; }\n"
+    "int reroll() { int a = byte() % 8, b = byte() % 8; return a == b ? byte() % 8 : b; }\n"
     "int blink() { int r = byte(); return r & 6 ? 2 : r & 1; }\n";
 
-static const char *const questions[] = {
-    "byte() >> 6",         "byte() * 100 >> 8", "byte() % 12",
-    "below(12)",           "maybe()",           "blink()",
-    "byte() < 100",        "byte() + byte()",   "byte() / 256.0f > 0.7f",
-    "(byte() & 0x44) == 4"};
+static const char *const questions[] = {"byte() >> 6",
+                                        "byte() * 100 >> 8",
+                                        "byte() % 12",
+                                        "below(12)",
+                                        "maybe()",
+                                        "blink()",
+                                        "byte() < 100",
+                                        "byte() + byte()",
+                                        "byte() / 256.0f > 0.7f",
+                                        "(byte() & 0x44) == 4",
+                                        "toss()",
+                                        "reroll()"};
 
 // Runs the method itself: the planner would interpret so small a search.
 static void check_method(test_model *model, const ur_observations *seen, unsigned *applied) {

@@ -23,7 +23,7 @@ typedef struct {
   double likeliest_chance; // That the draws went the likeliest way.
   const ur_sink *sink;
   double found_chance;   // Of the likeliest way on which a solution was confirmed.
-  double solved_down_to; // Earlier passes have solved the ways that are at least this likely,
+  double solved_down_to; // Earlier passes have solved the forks that are at least this likely,
   double unsolved;       // but for these, which left too much freedom.
   size_t solves, most_freedom;
 } gf2;
@@ -72,7 +72,9 @@ static size_t freedom_to_try(const gf2 *g) {
 
 static ur_status solve(ur_gf2_walk *walk, const ur_gf2_path *path, ur_diag *diag) {
   gf2 *g = walk->context;
-  if (path->likelihood >= g->solved_down_to)
+  bool is_first_pass = g->solved_down_to == INFINITY;
+  if (!is_first_pass && !path->is_stuck &&
+      (!path->has_forked || path->likelihood >= g->solved_down_to))
     return UR_OK;
   // The search has already left out the idle bits of a smaller state.
   if (g->reader.problem->space->axes.count > MOST_ANALYSED_WORDS && !g->reader.problem->is_literal)
@@ -84,7 +86,7 @@ static ur_status solve(ur_gf2_walk *walk, const ur_gf2_path *path, ur_diag *diag
   if (status == UR_OK && space.vectors.rows) {
     status = propose(g, &space, diag);
     g->most_freedom = space.freedom > g->most_freedom ? space.freedom : g->most_freedom;
-  } else if (status == UR_OK && path->likelihood == 1) {
+  } else if (status == UR_OK && is_first_pass) {
     status = refuse_freedom(g, space.freedom, path->entries, diag);
   } else if (status == UR_OK) {
     g->unsolved += path->chance;
@@ -112,7 +114,7 @@ static ur_status walk_positions(gf2 *g, ur_gf2_walk *walk, ur_diag *diag) {
     UR_TRY(ur_gf2_walk_from(walk, g->state, diag));
   }
   walk->left_out += g->unsolved;
-  g->solved_down_to = fmin(walk->least_likelihood, 1);
+  g->solved_down_to = walk->least_likelihood;
   return UR_OK;
 }
 

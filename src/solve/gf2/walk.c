@@ -28,12 +28,17 @@ static size_t cell_bytes(const ur_gf2_walk *w) {
 
 static ur_status follow(ur_gf2_walk *w, ur_gf2_path path, unsigned depth, ur_diag *diag);
 
+static double likelihood_after(const ur_gf2_path *path, const ur_ways *ways, size_t index) {
+  return path->likelihood * (ways->list.items[index].share / ways->list.items[0].share);
+}
+
 // UR_NO if the way is impossible or is left out.
 static ur_status take_way(ur_gf2_walk *w, ur_gf2_path *path, const ur_ways *ways, size_t index,
                           bool may_follow, ur_diag *diag) {
   const ur_way *way = &ways->list.items[index];
   path->chance *= way->share;
-  path->likelihood *= way->share / ways->list.items[0].share;
+  path->likelihood = likelihood_after(path, ways, index);
+  path->has_forked |= index > 0;
   if (may_follow || index == 0)
     UR_TRY(ur_gf2_require(w->reader, &way->facts, diag));
   if (!way->after || !may_follow) {
@@ -49,7 +54,7 @@ static ur_status take_way(ur_gf2_walk *w, ur_gf2_path *path, const ur_ways *ways
 
 static ur_status follow_rarer_way(ur_gf2_walk *w, ur_gf2_path path, const ur_ways *ways,
                                   size_t index, unsigned depth, ur_diag *diag) {
-  double likelihood = path.likelihood * ways->list.items[index].share / ways->list.items[0].share;
+  double likelihood = likelihood_after(&path, ways, index);
   bool may_follow =
       likelihood >= w->least_likelihood && depth < DEEPEST_FORK && ur_seconds() < w->deadline;
   ur_equations before = w->reader->equations;
@@ -89,6 +94,7 @@ static ur_status follow(ur_gf2_walk *w, ur_gf2_path path, unsigned depth, ur_dia
     ur_work work = {"GF(2) equations", (double)path.entries, (double)w->most_entries, 0};
     UR_TRY(ur_host_poll(w->reader->problem->host, work, diag));
     UR_TRY(take_entry(&stuck, w, &path, depth, diag));
+    path.is_stuck = stuck;
     w->furthest = path.entries > w->furthest ? path.entries : w->furthest;
     stuck |= !ur_gf2_stays_linear(w->reader, path.cells);
   }

@@ -12,12 +12,14 @@ typedef struct {
   double chance;     // That the draws went this way,
   double likelihood; // and that as a share of the likeliest way's.
   double bits;       // What the entries tell, as equations or not.
+  bool has_forked;   // It took a way other than the first, though perhaps one just as likely.
+  bool is_stuck; // Its next entry could not be traced. Another walk might get further, or less far.
 } ur_gf2_path;
 
 typedef struct ur_gf2_walk {
   ur_gf2_reader *reader;
   size_t most_entries;
-  double least_likelihood; // Ways below it are left out.
+  double least_likelihood; // Lines that fork to below it are left out.
   double deadline;         // By ur_seconds. After it, all but the likeliest are.
   // Gets each line that ends without a contradiction, while the reader has its equations.
   ur_status (*arrive)(struct ur_gf2_walk *walk, const ur_gf2_path *path, ur_diag *diag);
