@@ -73,7 +73,8 @@ static ur_status add_expression(analysis *a, const ur_expr *expr, bool is_seen, 
   return note_trace(a, is_seen ? value : UR_NO_TERM, diag);
 }
 
-static ur_status add_function(analysis *a, const ur_function *function, ur_diag *diag) {
+static ur_status add_function(analysis *a, const ur_function *function, bool is_seen,
+                              ur_diag *diag) {
   ur_term arguments[UR_MAX_ARGUMENTS] = {0};
   for (uint32_t i = 0; i < function->argument_count; i++) {
     const ur_type *type = function->arguments[i]->type;
@@ -83,11 +84,11 @@ static ur_status add_function(analysis *a, const ur_function *function, ur_diag 
   }
   ur_term value = UR_NO_TERM;
   UR_TRY(ur_trace_call(&value, &a->tracer, function, arguments, diag));
-  return note_trace(a, value, diag);
+  return note_trace(a, is_seen ? value : UR_NO_TERM, diag);
 }
 
 // In a model that marks no function with `draws`, any that both moves the state and gives a value
-// counts as one.
+// counts as one. A function that stirs the state without drawing may bring more bits into play.
 static ur_status add_draws(analysis *a, ur_diag *diag) {
   const ur_program *program = a->tracer.program;
   bool marked = false;
@@ -95,9 +96,10 @@ static ur_status add_draws(analysis *a, ur_diag *diag) {
     marked |= program->functions[i]->draws.low != NULL;
   for (uint32_t i = 0; i < program->function_count && !all_live(a); i++) {
     const ur_function *function = program->functions[i];
-    if ((function->effects & UR_WRITES_STATE) && function->result &&
-        (function->draws.low || !marked))
-      UR_TRY(add_function(a, function, diag));
+    bool is_draw = function->result && (function->draws.low || !marked);
+    bool stirs = (function->effects & UR_READS_STATE) && !(function->effects & UR_DRAWS);
+    if ((function->effects & UR_WRITES_STATE) && (is_draw || stirs))
+      UR_TRY(add_function(a, function, is_draw, diag));
   }
   return UR_OK;
 }

@@ -83,3 +83,16 @@ class Crack(CliTest):
         self.refused(*saw, "--predict", "step()", saying="one number")
         self.refused(*saw, "--column", "a", saying="only with --of")
         self.refused(*saw, "--threads", 0, saying="--threads")
+
+
+class IdleBits(CliTest):
+    def test_bits_merge_unless_a_function_can_stir_them_into_a_draw(self):
+        model = "state u32 s; int r() draws 0..255 { s = s * 69069 + 1; return s >> 8 & 255; }"
+        state, values = 123456789, []
+        for _ in range(6):
+            state = (state * 69069 + 1) % 2**32
+            values.append(state >> 8 & 255)
+        words = ["--of", "r()", "--saw", " ".join(map(str, values)), "--limit", 1]
+        for more, count in ("", 1), ("void new_level() { s = s >> 16 | s << 16; }", 2**16):
+            answer = self.answer("crack", self.write("m.roll", model + more), *words)
+            self.assertEqual(answer["count"], count)
