@@ -143,8 +143,9 @@ static ur_status add_card(table *t, ur_span cell, ur_listed_card card) {
   return ur_listing_add(t->listing, ur_span_all(&name), card);
 }
 
-static bool is_repeated_header(const table *t, ur_span name) {
-  return name.length == t->name_header.length &&
+static bool is_repeated_header(const table *t, const row *r) {
+  ur_span name = r->cells[NAME];
+  return !ur_is_digit(ur_span_at(r->cells[COUNT], 0)) && name.length == t->name_header.length &&
          !memcmp(ur_span_text(name), ur_span_text(t->name_header), name.length);
 }
 
@@ -157,7 +158,7 @@ static ur_status read_row(table *t) {
   ur_diag *diag = t->listing->diag;
   row r = take_row(t);
   ur_span name = r.cells[NAME];
-  if (!r.filled || is_repeated_header(t, name) || is_note(&r))
+  if (!r.filled || is_repeated_header(t, &r) || is_note(&r))
     return UR_OK;
   if (r.filled > t->width) {
     ur_diag_set(diag, r.line, "this row has %u cells, but the header has %u", r.filled, t->width);
