@@ -22,7 +22,7 @@ static ur_term given(ur_terms *terms, ur_term holds, ur_term known) {
 
 void ur_escape_init(ur_escape *e, const ur_checker *checker, const ur_cut *loop, double deadline) {
   ur_graph *graph = &loop->traced->graph;
-  *e = (ur_escape){loop, .terms = {graph}, .exact = UR_TRUE, .deadline = deadline,
+  *e = (ur_escape){loop, .terms = {.graph = graph}, .exact = UR_TRUE, .deadline = deadline,
                    .diag = checker->diag};
   e->again = given(&e->terms, loop->cut->a, loop->cut->guard);
   for (const ur_event *event = loop->turn + 1; event < loop->cut; event++) {

@@ -128,7 +128,7 @@ static ur_status judge(retry *r) {
 }
 
 ur_status ur_check_retry(bool *is_open, ur_checker *checker, const ur_cut *loop, double deadline) {
-  retry r = {.hunt = {checker, loop}};
+  retry r = {.hunt = {.checker = checker, .loop = loop}};
   ur_escape_init(&r.escape, checker, loop, deadline);
   ur_status status = judge(&r);
   // That some state lets it out says little, once a real one has kept it turning.
