@@ -23,7 +23,7 @@ static void note_warning(void *context, const ur_diag *warning) {
 }
 
 static void lay_table(table *t, const char *list) {
-  *t = (table){.list = {"deck.txt", list, strlen(list)}};
+  *t = (table){.list = {.name = "deck.txt", .text = list, .length = strlen(list)}};
   assert_ok(ur_card_index_open(&t->index, NULL, true, NULL, &t->diag), &t->diag);
   assert_ok(ur_deck_read(&t->deck, &t->list, t->index, NULL, &t->diag), &t->diag);
   t->question = (ur_draw_question){.deck = &t->deck, .first_turn = 1, .last_turn = 1};
