@@ -76,6 +76,7 @@ def hand_out(bench: Bench, folder: Path) -> Row:
 
 def add_options(parser: ArgumentParser) -> None:
     parser.epilog = "Its runs are long, so --peer-repeats sets the number of them all."
+    parser.set_defaults(repeats=3)
 
 
 def run(bench: Bench, options: Namespace) -> Iterator[Row]:
