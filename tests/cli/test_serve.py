@@ -29,7 +29,9 @@ def question(command, *operands, files=None, extra=None, **options):
 
 QUICK = question("run", "java", "next(31)", seed="42", n="3")
 ENDLESS = question("run", "m.roll", "spin()", files={"m.roll": SPIN}, budget="1e18")
-COMPILES = question("find", "java", "nextInt(999) * nextInt(999) * nextInt(999) == 1", seeds="0..2^33")
+COMPILES = question(
+    "find", "java", "nextInt(999) * nextInt(999) * nextInt(999) == 1", seeds="0..2^33"
+)
 
 
 def status_of(pid):
