@@ -96,3 +96,18 @@ class IdleBits(CliTest):
         for more, count in ("", 1), ("void new_level() { s = s >> 16 | s << 16; }", 2**16):
             answer = self.answer("crack", self.write("m.roll", model + more), *words)
             self.assertEqual(answer["count"], count)
+
+
+class Retries(CliTest):
+    def test_a_small_state_with_many_fits_is_tried_whole(self):
+        model = """state u32 s : 22;
+        int byte() { s ^= s << 3; s ^= s >> 11; s ^= s << 4; return s >> 14; }
+        int f() {
+            int v = byte() % 32;
+            for (int t = 0; t < 2 && v < 8; t++) v = v * 4 + (int)(byte() / 256.0f * 6);
+            return v;
+        }"""
+        words = ["--of", "f()", "--saw", "? 16 11 22", "--limit", 1]
+        answer = self.answer("crack", self.write("m.roll", model), *words)
+        # The count is from the same code in C, over all 2^22 states.
+        self.assertEqual((answer["count"], answer["complete"]), (267, True))

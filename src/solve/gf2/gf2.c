@@ -13,6 +13,7 @@ static const double ELIMINATION_SECONDS = 1.2e-13; // Times the cube of the unkn
 static const double LONGEST_SECONDS = 3600;        // For the freedom of one set of equations.
 // How long to go on through rarer ways, and the chance of a miss that is not worth it.
 static const double PATIENCE_SECONDS = 20, TOLERABLE_MISS = 1e-4;
+static const double BRIEF_SECONDS = 1;
 
 typedef struct {
   ur_gf2_reader reader;
@@ -165,8 +166,11 @@ static ur_status run(ur_coverage *coverage, void *work, const ur_sink *sink, ur_
     left_out = fmin(left_out, walk.left_out); // The deadline may have cut the last pass short.
     walk.least_likelihood /= 16;
   } while (should_go_on(g, &walk));
-  double tolerable =
-      problem->effort == UR_EFFORT_EXHAUSTIVE || !g->found_chance ? 0 : TOLERABLE_MISS;
+  // The ways' chances are estimates, and with several solutions no spare bits cover their error.
+  bool is_doubtful = sink->confirmed(sink->context) > 1 && seconds_for_all(g) < BRIEF_SECONDS;
+  double tolerable = problem->effort == UR_EFFORT_EXHAUSTIVE || !g->found_chance || is_doubtful
+                         ? 0
+                         : TOLERABLE_MISS;
   if (may_try_all && left_out > 0 && miss_chance(g, left_out) >= tolerable)
     return try_all(coverage, g, diag);
   coverage->left_out = left_out > 0;
