@@ -43,6 +43,14 @@ def status_of(pid):
     return fields if fields and fields[0] != "Z" else None
 
 
+def has_become_a_job(pid):
+    """Stopping a child before its exec would stop the server's thread that spawns it too."""
+    try:
+        return Path(f"/proc/{pid}/cmdline").read_bytes().startswith(b"unroll\0")
+    except OSError:
+        return False
+
+
 def children_of(parent):
     pids = (int(name) for name in os.listdir("/proc") if name.isdigit())
     return [pid for pid in pids if (status_of(pid) or [0, 0])[1] == str(parent)]
@@ -118,8 +126,13 @@ class ServeTest(CliTest):
         return self.lines(request)[-1]["answer"]
 
     def jobs(self, count):
-        """Waits until there are just so many."""
-        return self.until(lambda: len(pids := children_of(self.server.pid)) == count and [pids])[0]
+        """Waits until there are just so many, and each has started."""
+
+        def all_there():
+            pids = children_of(self.server.pid)
+            return len(pids) == count and all(map(has_become_a_job, pids)) and [pids]
+
+        return self.until(all_there)[0]
 
     def assert_refusal(self, reply, status, kind, saying):
         self.assertEqual(reply.status, status)
