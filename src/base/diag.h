@@ -12,8 +12,8 @@ typedef struct {
   const char *name;
   const char *text;
   size_t length;
-  bool
-      had_grouping_space; // A space after a digit was a no-break or thin one, as between thousands.
+  // A space after a digit was a no-break or thin one, as between thousands.
+  bool had_grouping_space;
 } ur_source;
 
 typedef struct {

@@ -39,6 +39,11 @@ struct ur_type {
   const ur_field *fields;
 };
 
+static inline bool ur_is_scalar(const ur_type *type) { return type->kind == UR_TYPE_SCALAR; }
+static inline bool ur_is_bool(const ur_type *type) {
+  return ur_is_scalar(type) && type->scalar.kind == UR_BOOL;
+}
+
 typedef enum {
   UR_STORAGE_STATE,
   UR_STORAGE_PARAM,    // The model never writes it.

@@ -31,12 +31,8 @@ const ur_field *ur_find_field(ur_compiler *c, const ur_type *type, const ur_toke
 const ur_field *ur_field_at(const ur_type *type, uint32_t offset); // The one that holds that cell.
 const ur_enumerator *ur_find_enumerator(const ur_type *type, const ur_name *name);
 
-static inline bool ur_is_scalar(const ur_type *type) { return type->kind == UR_TYPE_SCALAR; }
 static inline bool ur_is_array(const ur_type *type) { return type->kind == UR_TYPE_ARRAY; }
 static inline bool ur_is_float(const ur_type *type) { return type->scalar.kind == UR_FLOAT; }
-static inline bool ur_is_bool(const ur_type *type) {
-  return ur_is_scalar(type) && type->scalar.kind == UR_BOOL;
-}
 
 // The rest follow the current module's dialect.
 unsigned ur_int_bits(const ur_compiler *c);

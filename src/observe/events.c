@@ -60,16 +60,13 @@ static ur_status fail_bare_value(ur_span text, ur_diag *diag) {
   return UR_ERR_INPUT;
 }
 
-static bool is_bool(const ur_expr *expr) {
-  return expr->type->kind == UR_TYPE_SCALAR && expr->type->scalar.kind == UR_BOOL;
-}
-
 // C's comma operator would make `roll(),5` and `flip(), flip()` hold with less than they say.
 static bool is_several_cells(const ur_expr *expr) {
   if (expr->kind != UR_EXPR_SEQUENCE || expr->type->kind == UR_TYPE_VOID)
     return false;
   const ur_expr *dropped = expr->a->kind == UR_EXPR_SEQUENCE ? expr->a->b : expr->a;
-  return expr->b->kind == UR_EXPR_CONSTANT || (dropped->kind == UR_EXPR_CALL && is_bool(dropped));
+  return expr->b->kind == UR_EXPR_CONSTANT ||
+         (dropped->kind == UR_EXPR_CALL && ur_is_bool(dropped->type));
 }
 
 static ur_status fail_several_cells(ur_span text, ur_diag *diag) {
@@ -121,7 +118,7 @@ static ur_status read_event(events *e, ur_span line) {
   if (text.length == 0)
     return UR_FAIL(e->reader->diag, UR_ERR_INPUT, line, "the event to repeat is missing");
   UR_TRY(compile(&entry.expr, e, text));
-  if (is_bool(entry.expr)) {
+  if (ur_is_bool(entry.expr->type)) {
     entry.kind = UR_ENTRY_SEEN;
     entry.keys = (ur_range){1, 1};
   }

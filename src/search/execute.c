@@ -89,9 +89,9 @@ static double allowance(const execution *e) {
   double whole = ur_plan_seconds(&cheapest->plan, 1, plans->threads);
   for (size_t i = 1; i < plans->count && cheapest->share < 1; i++) {
     const ur_option *rival = &plans->options[i];
-    double allowed = ur_plan_seconds(&rival->plan, rival->share, plans->threads) / whole;
     if (rival->method == &ur_method_interpret)
       continue;
+    double allowed = ur_plan_seconds(&rival->plan, rival->share, plans->threads) / whole;
     if (ur_plan_seconds(&rival->plan, 1, plans->threads) < whole)
       return e->costed * allowed;
     if (rival->method->scan)

@@ -67,7 +67,7 @@ static ur_status read_given(ur_odds_report *report) {
   ur_session *session = report->session;
   UR_TRY(ur_session_expression(&report->given, session, "given"));
   const ur_type *type = report->given ? report->given->type : NULL;
-  if (!type || (type->kind == UR_TYPE_SCALAR && type->scalar.kind == UR_BOOL))
+  if (!type || ur_is_bool(type))
     return UR_OK;
   ur_diag_set(session->diag, report->given->span,
               "a condition must be true or false, but this is %s", type->name);
